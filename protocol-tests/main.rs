@@ -1,0 +1,6 @@
+//! Tests of the real binary: the transcripts, what no transcript can say, and the subcommands.
+
+mod client;
+mod process;
+mod subcommands;
+mod transcript;

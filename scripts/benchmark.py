@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""Measures the figures of docs/figures.md, each beside its peer. Run it on an idle machine.
+
+Example: scripts/benchmark.py --data DATA --referee ~/fastchess speed perft
+"""
+
+import argparse
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from figures import Setup, matches, mates, responsiveness, speed
+
+ROOT = Path(__file__).resolve().parent.parent
+FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
+    "strength": matches.strength,
+    "repeating": matches.repeating,
+    "probcut-alone": matches.probcut_alone,
+    "probcut": matches.probcut,
+    "savings": speed.savings,
+    "mates": mates.measure,
+    "speed": speed.search,
+    "perft": speed.perft,
+    "latency": responsiveness.latency,
+    "compliance": responsiveness.compliance,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("figures", nargs="+", choices=[*FIGURES, "all"])
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds chess/*.epd")
+    parser.add_argument("--engine", type=Path, default=ROOT / "target/release/sigmacut")
+    parser.add_argument("--referee", type=Path, default=Path("fastchess"), help="the path of fastchess")
+    for peer, program in (("toga", "toga2"), ("ethereal", "ethereal-chess"), ("stockfish", "stockfish")):
+        parser.add_argument(f"--{peer}", type=Path, default=Path("/usr/games") / program)
+    parser.add_argument("--concurrency", type=int, default=os.cpu_count())
+    parser.add_argument("--output", type=Path, default=ROOT / "target/matches", help="for games and logs")
+    arguments = vars(parser.parse_args())
+    chosen = arguments.pop("figures")
+    setup = Setup(**arguments)
+    for name in FIGURES if "all" in chosen else chosen:
+        for line in FIGURES[name](setup):
+            print(f"{name}: {line}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

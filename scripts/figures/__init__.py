@@ -1,0 +1,25 @@
+"""The measurements behind benchmark.py. Each takes a Setup and yields lines of results."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import chess.engine
+
+
+@dataclass(frozen=True)
+class Setup:
+    data: Path
+    engine: Path
+    referee: Path
+    toga: Path
+    ethereal: Path
+    stockfish: Path
+    concurrency: int
+    output: Path
+
+    def lines_of(self, name: str) -> list[str]:
+        return [line for line in (self.data / "chess" / name).read_text().splitlines() if line.strip()]
+
+
+def start(program: Path) -> chess.engine.SimpleEngine:
+    return chess.engine.SimpleEngine.popen_uci(str(program.resolve()), timeout=60)

@@ -1,0 +1,75 @@
+//! `sigmacut calibrate`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::common::{Common, advance, progress_bar, within};
+use crate::engine::{Assets, Playable};
+use crate::learning::files::{sibling, write_atomically};
+use crate::learning::probcut::calibrate::{Calibration, HEURISTIC_PRUNING};
+use crate::learning::probcut::{Calibrated, Design, Pairs, plot};
+use crate::search::Depth;
+
+/// Fit a ProbCut table to the evaluation; the same command resumes, or refits from the samples that it kept
+#[derive(clap::Args)]
+pub struct Args {
+    /// The table to write; its samples are kept in FILE.samples
+    #[arg(long, short, value_name = "FILE", default_value = "probcut.toml")]
+    output: PathBuf,
+    /// Self-play games to take positions from
+    #[arg(long, default_value_t = 300)]
+    games: u64,
+    /// Sample up to this height and extrapolate beyond [default: the game's own for each fit]
+    #[arg(long, value_parser = clap::value_parser!(i32).range(1..=40))]
+    max_height: Option<Depth>,
+    /// Heights with the depths of their tries, such as "5:1 6:2 9:3,5" [default: the game's own for each fit]
+    #[arg(long)]
+    pairs: Option<Pairs>,
+    /// The table's t [default: the game's own for each fit]
+    #[arg(long, value_parser = within(0.1, 3.0))]
+    threshold: Option<f64>,
+    /// Draw the fits as SVG [default FILE: the table's, ending in .svg]
+    #[arg(long, value_name = "FILE")]
+    plot: Option<Option<PathBuf>>,
+}
+
+impl Args {
+    pub fn run<G: Playable + Calibrated>(self, common: &Common) -> Result<()> {
+        let options = common.options()?;
+        let calibration = Calibration::<G> {
+            evaluator: &Assets::<G>::load_evaluator(&options)?,
+            switches: options.switches,
+            designs: HEURISTIC_PRUNING.map(|heuristic_pruning| self.overrule(G::design(heuristic_pruning))),
+            seed: options.seed,
+        };
+        let bar = progress_bar(self.games, "games");
+        let journal = sibling(&self.output, ".samples");
+        let samples =
+            calibration.collect(&journal, self.games, common.job_threads()?, |games| advance(&bar, games))?;
+        drop(bar);
+        let table = calibration.fit(&samples)?;
+        write_atomically(&self.output, table.to_string().as_bytes())?;
+        if let Some(path) = self.plot {
+            let path = path.unwrap_or_else(|| self.output.with_extension("svg"));
+            write_atomically(&path, plot::svg(&table, &samples).as_bytes())?;
+        }
+        let rows = || table.fits.iter().flat_map(|fit| &fit.rows);
+        let extrapolated = rows().filter(|row| row.extrapolated).count();
+        let (fitted, samples) = (rows().count() - extrapolated, samples.iter().map(Vec::len).sum::<usize>());
+        common.print(
+            &json!({ "evaluation": table.evaluation, "samples": samples, "fitted": fitted, "extrapolated": extrapolated }),
+            format!("wrote {}: {fitted} rows fitted to {samples} samples, {extrapolated} extrapolated", self.output.display()),
+        )
+    }
+
+    fn overrule(&self, design: Design) -> Design {
+        Design {
+            pairs: self.pairs.clone().unwrap_or(design.pairs),
+            threshold: self.threshold.unwrap_or(design.threshold),
+            sampled_height: self.max_height.unwrap_or(design.sampled_height),
+            ..design
+        }
+    }
+}

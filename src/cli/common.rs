@@ -1,0 +1,126 @@
+//! What the subcommands share: flags, options, output and progress.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use super::config::{self, Assignment};
+use crate::engine::options::{MAX_THREADS, Options};
+use crate::engine::{Assets, Playable};
+
+/// A command line that asks for something impossible.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Common {
+    /// Set an engine option; may be repeated
+    #[arg(long, global = true, value_name = "NAME=VALUE")]
+    set: Vec<Assignment>,
+    /// Threads to use [default: every core for learning, else 1]
+    #[arg(long, global = true, value_parser = clap::value_parser!(u64).range(1..=MAX_THREADS))]
+    threads: Option<u64>,
+    /// The seed of everything random [default: the Seed option, 0]
+    #[arg(long, global = true)]
+    seed: Option<u64>,
+    /// Print JSON and nothing else on standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+impl Common {
+    /// clap keeps a global flag's values from one side of the subcommand only; `--set` counts on both.
+    pub fn with_every_set_flag(mut self) -> Self {
+        let mut words = std::env::args_os()
+            .map(|word| word.to_string_lossy().into_owned())
+            .take_while(|word| word != "--");
+        self.set.clear();
+        while let Some(word) = words.next() {
+            let value =
+                if word == "--set" { words.next() } else { word.strip_prefix("--set=").map(str::to_owned) };
+            self.set.extend(value.and_then(|value| value.parse().ok()));
+        }
+        self
+    }
+
+    /// The options that the command line sets, in order.
+    pub fn assignments(&self) -> impl Iterator<Item = Assignment> {
+        let threads =
+            self.threads.map(|count| Assignment { name: "Threads".into(), value: count.to_string() });
+        self.set.iter().cloned().chain(threads)
+    }
+
+    /// The defaults, overruled by `sigmacut.toml` and then by the command line.
+    pub fn options(&self) -> Result<Options> {
+        let mut options = Options::default();
+        for assignment in config::beside_executable().into_iter().chain(self.assignments().map(Ok)) {
+            let Assignment { name, value } = assignment?;
+            options.set(&name, &value)?;
+        }
+        options.seed = self.seed.unwrap_or(options.seed);
+        Ok(options)
+    }
+
+    /// For work that is made of independent jobs.
+    pub fn job_threads(&self) -> Result<usize> {
+        let is_chosen = self.assignments().any(|assignment| assignment.name.eq_ignore_ascii_case("Threads"));
+        Ok(if is_chosen {
+            self.options()?.threads as usize
+        } else {
+            std::thread::available_parallelism().map_or(1, usize::from)
+        })
+    }
+
+    /// Prints `value` under `--json`, and `text` otherwise.
+    pub fn print(&self, value: &impl Serialize, text: impl Display) -> Result<()> {
+        if self.json {
+            writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?
+        } else {
+            self.say(text)?
+        }
+        Ok(())
+    }
+
+    /// Prints a line for people, unless under `--json`.
+    pub fn say(&self, text: impl Display) -> io::Result<()> {
+        if self.json { Ok(()) } else { writeln!(io::stdout(), "{text}") }
+    }
+}
+
+/// Loads the weights and the table, with a warning if they do not belong together.
+pub fn load_assets<G: Playable>(options: &Options) -> Result<Assets<G>> {
+    let assets = Assets::load(options)?;
+    if let Some(misfit) = assets.misfit(options) {
+        log::warn!("{misfit}");
+    }
+    Ok(assets)
+}
+
+/// A bar on standard error, drawn only if that is a terminal.
+pub fn progress_bar(length: u64, unit: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
+    let bar = ProgressBar::new(length).with_style(style.expect("the template is valid"));
+    bar.with_message(unit).with_finish(ProgressFinish::AndClear)
+}
+
+/// Moves the bar, taking its first position for work that an earlier run did.
+pub fn advance(bar: &ProgressBar, position: u64) {
+    let is_first = bar.position() == 0;
+    bar.set_position(position);
+    if is_first {
+        bar.reset_eta();
+    }
+}
+
+/// A parser for a number that must lie in `low..=high`.
+pub fn within(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| format!("expected a number from {low} to {high}"))
+    }
+}

@@ -1,0 +1,40 @@
+//! `sigmacut perft`.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::common::{Common, Usage};
+use crate::game::{Dialect, MAX_PLY, Notation, divide};
+
+/// Count the leaves of the game tree under each move; the last line is the total
+#[derive(clap::Args)]
+pub struct Args {
+    /// Plies to look ahead
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=MAX_PLY as i64))]
+    depth: u32,
+    /// A FEN, of Chess960 too [default: the start position]
+    #[arg(long)]
+    position: Option<String>,
+}
+
+impl Args {
+    pub fn run<G: Notation>(self, common: &Common) -> Result<()> {
+        let game = match self.position.as_deref() {
+            None | Some("startpos") => G::default(),
+            Some(text) => G::parse_position(text).map_err(|error| Usage(format!("--position: {error}")))?,
+        };
+        let dialect = if common.options()?.chess960 { Dialect::Chess960 } else { Dialect::Standard };
+        let mut by_move = BTreeMap::new();
+        let total = divide(&game, self.depth, &mut || true, |mv, leaves| {
+            by_move.insert(game.move_text(mv, dialect), leaves);
+        });
+        let total = total.expect("nothing stops it");
+        let lines: String = by_move.iter().map(|(mv, leaves)| format!("{mv}: {leaves}\n")).collect();
+        common.print(
+            &json!({ "depth": self.depth, "moves": by_move, "total": total }),
+            format!("{lines}{total}"),
+        )
+    }
+}

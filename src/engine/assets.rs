@@ -1,0 +1,119 @@
+//! The weights and the ProbCut table that the options name, and the search settings that follow from them.
+
+use std::fs::File;
+use std::io::Read;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Playable;
+use super::options::Options;
+use crate::search::alphabeta::Settings;
+use crate::search::alphabeta::probcut::{Fit, Mode, Plan, ProbCutTable};
+use crate::search::{Evaluator, Pool};
+
+/// Far above any real weights or table, so that a wrong path cannot fill the memory.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+pub struct Assets<G: Playable> {
+    pub evaluator: G::Evaluator,
+    pub table: ProbCutTable,
+}
+
+impl<G: Playable> Assets<G> {
+    pub fn load(options: &Options) -> Result<Self> {
+        Ok(Self { evaluator: Self::load_evaluator(options)?, table: Self::load_table(options)? })
+    }
+
+    pub fn load_evaluator(options: &Options) -> Result<G::Evaluator> {
+        match options.eval_file.as_str() {
+            "" => Ok(G::embedded_evaluator()),
+            path => read(path)
+                .and_then(|bytes| G::read_evaluator(&bytes))
+                .with_context(|| format!("EvalFile {path}")),
+        }
+    }
+
+    pub fn load_table(options: &Options) -> Result<ProbCutTable> {
+        let path = options.probcut_file.as_str();
+        let load = || {
+            let bytes = if path.is_empty() { G::EMBEDDED_PROBCUT_TABLE.into() } else { read(path)? };
+            let table = ProbCutTable::parse(&String::from_utf8_lossy(&bytes))?;
+            ensure!(table.game == G::NAME, "the table is for {:?}, not {}", table.game, G::NAME);
+            Ok(table)
+        };
+        load().with_context(|| format!("ProbCutFile {path}"))
+    }
+
+    pub fn fit(&self, options: &Options) -> Option<&Fit> {
+        self.table.fit(options.heuristic_pruning)
+    }
+
+    pub fn settings(&self, options: &Options) -> Settings {
+        let plan = self.fit(options).map(|fit| Plan::new(fit, options.probcut, options.probcut_threshold()));
+        Settings { techniques: options.techniques(), probcut: plan.unwrap_or_default() }
+    }
+
+    pub fn pool(&self, options: &Options) -> Result<Pool<G>> {
+        let mut pool =
+            Pool::new(self.evaluator.clone(), self.settings(options), options.hash_megabytes as usize)?;
+        pool.set_threads(options.threads as usize);
+        Ok(pool)
+    }
+
+    /// Why ProbCut cannot keep its promised error rate under these options, if it cannot.
+    pub fn misfit(&self, options: &Options) -> Option<String> {
+        let loaded = ProbCutTable::hash_text(self.evaluator.hash());
+        let remedy = "run `sigmacut calibrate` and set ProbCutFile, or set ProbCut to off";
+        match self.fit(options) {
+            _ if options.probcut == Mode::Off => None,
+            None => Some(format!(
+                "the ProbCut table has no fit for HeuristicPruning={}, so ProbCut is off",
+                options.heuristic_pruning
+            )),
+            Some(_) if self.table.evaluation != loaded => Some(format!(
+                "the ProbCut table does not match the evaluation: it was fitted for {}, not {loaded}; {remedy}",
+                self.table.evaluation
+            )),
+            Some(fit) if fit.techniques != options.techniques().names() => Some(format!(
+                "the ProbCut table was fitted with other search techniques switched on; {remedy}"
+            )),
+            Some(_) => None,
+        }
+    }
+}
+
+fn read(path: &str) -> Result<Vec<u8>> {
+    // Opening a pipe or a terminal could block for ever.
+    ensure!(std::fs::metadata(path)?.is_file(), "it is not a file");
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than {} MB", MAX_FILE_BYTES >> 20);
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::chess::Chess;
+    use crate::games::chess::nnue::{Network, Nnue};
+
+    #[test]
+    fn the_embedded_table_fits_the_embedded_weights() {
+        let mut options = Options::default();
+        let assets = Assets::<Chess>::load(&options).unwrap();
+        for heuristic_pruning in [true, false] {
+            options.heuristic_pruning = heuristic_pruning;
+            assert_eq!(assets.misfit(&options), None);
+        }
+    }
+
+    #[test]
+    fn other_weights_are_a_misfit_unless_probcut_is_off() {
+        let mut options = Options::default();
+        let assets =
+            Assets { evaluator: Nnue::new(Network::material()), ..Assets::<Chess>::load(&options).unwrap() };
+        assert!(assets.misfit(&options).unwrap().contains("does not match the evaluation"));
+        options.probcut = Mode::Off;
+        assert_eq!(assets.misfit(&options), None);
+    }
+}

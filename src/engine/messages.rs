@@ -1,0 +1,119 @@
+//! What goes into the search thread and what comes out. Positions and moves travel as the game's own text.
+
+use std::time::{Duration, Instant};
+
+use crate::search::{Bound, Depth, Limits};
+
+/// Commands are carried out in order, each after the search before it has ended, except where noted.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    SetOption {
+        name: String,
+        value: String,
+    },
+    NewGame,
+    /// `None` stands for a position that could not be read. Like any bad one, it leaves no position to search.
+    SetPosition(Option<Setup>),
+    Go(Box<Go>),
+    Perft(u32),
+    Bench(Option<Depth>),
+    ShowBoard,
+    ShowEvaluation,
+    /// Whether to describe each search's limits and ending.
+    Debug(bool),
+    /// Comes back as [`Event::Relayed`] once all earlier commands are done, or at once while work is running.
+    Relay(String),
+    /// Ends, at once, all work that was asked for before it.
+    Stop,
+    /// Like `Stop`, but lets a perft or a bench finish, since scripts send it right behind them.
+    Quit,
+    /// Starts, at once, the clock of a search that was pondering.
+    PonderHit,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Setup {
+    /// `None` for the game's start position.
+    pub start: Option<String>,
+    pub moves: Vec<String>,
+}
+
+/// A request for a move.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Go {
+    /// The limits other than the game clock.
+    pub limits: Limits,
+    /// By [`crate::game::Side`].
+    pub remaining: [Option<Duration>; 2],
+    pub increment: [Duration; 2],
+    pub moves_to_go: Option<u32>,
+    pub only_moves: Vec<String>,
+    /// No time limit holds, and the move is kept back until `Stop`.
+    pub infinite: bool,
+    pub ponder: bool,
+    pub received: Instant,
+}
+
+impl Default for Go {
+    fn default() -> Self {
+        Self {
+            limits: Limits::default(),
+            remaining: [None; 2],
+            increment: [Duration::ZERO; 2],
+            moves_to_go: None,
+            only_moves: Vec::new(),
+            infinite: false,
+            ponder: false,
+            received: Instant::now(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Relayed(String),
+    Info(Info),
+    CurrentMove {
+        depth: Depth,
+        mv: String,
+        number: usize,
+    },
+    /// Exactly one for each `Go`. There is no move if the game is over or no position is set.
+    BestMove {
+        mv: Option<String>,
+        ponder: Option<String>,
+    },
+    /// Output meant for a person or a script rather than for a GUI.
+    Text(String),
+    Notice(String),
+    Warning(String),
+    Error(String),
+}
+
+/// A score as users see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shown {
+    Centipawns(i32),
+    /// In moves; negative or zero if the mover is mated.
+    Mate(i32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShownLine {
+    pub score: Shown,
+    pub bound: Bound,
+    /// Wins, draws and losses in a thousand, if they were asked for.
+    pub wdl: Option<[u32; 3]>,
+    pub moves: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Info {
+    pub depth: Depth,
+    pub selective_depth: usize,
+    pub lines: Vec<ShownLine>,
+    pub nodes: u64,
+    pub oracle_hits: u64,
+    pub elapsed: Duration,
+    pub table_fill: u16,
+}

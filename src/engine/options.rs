@@ -1,0 +1,222 @@
+//! The options, declared once for every protocol and subcommand.
+
+use crate::search::alphabeta::Techniques;
+use crate::search::alphabeta::probcut::Mode;
+
+pub const MAX_THREADS: u64 = 1024;
+const PROBCUT_MODES: [(&str, Mode); 3] =
+    [("multi", Mode::Multi), ("single", Mode::Single), ("off", Mode::Off)];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    pub hash_megabytes: u64,
+    pub threads: u64,
+    pub multi_pv: u64,
+    /// Tells a GUI that the engine can ponder; `go ponder` works either way.
+    ponder: bool,
+    pub move_overhead_ms: u64,
+    pub chess960: bool,
+    pub show_wdl: bool,
+    pub syzygy_path: String,
+    pub syzygy_probe_limit: u64,
+    pub eval_file: String,
+    pub probcut_file: String,
+    pub probcut: Mode,
+    probcut_threshold: u64,
+    pub heuristic_pruning: bool,
+    /// The single switches, before `HeuristicPruning` has its say.
+    pub switches: Techniques,
+    pub seed: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            hash_megabytes: 16,
+            threads: 1,
+            multi_pv: 1,
+            ponder: false,
+            move_overhead_ms: 10,
+            chess960: false,
+            show_wdl: false,
+            syzygy_path: String::new(),
+            syzygy_probe_limit: 7,
+            eval_file: String::new(),
+            probcut_file: String::new(),
+            probcut: Mode::Multi,
+            probcut_threshold: 0,
+            heuristic_pruning: true,
+            switches: Techniques::all(),
+            seed: 0,
+        }
+    }
+}
+
+/// What must be done for a newly set option to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Nothing,
+    ResizeTable,
+    ClearTable,
+    SetThreads,
+    OpenOracle,
+    LimitOracle,
+    LoadEvaluation,
+    LoadProbCutTable,
+    ChangePruning,
+}
+
+/// An option's type, with its value at the time of asking.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Number { value: u64, min: u64, max: u64 },
+    Switch(bool),
+    Text(String),
+    Choice { value: &'static str, choices: Vec<&'static str> },
+    Button,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OptionError {
+    #[error("unknown option {0:?}")]
+    Unknown(String),
+    #[error("option {name} takes {expected}, not {value:?}")]
+    BadValue { name: &'static str, expected: String, value: String },
+}
+
+#[derive(Clone, Copy)]
+enum Field {
+    Number(fn(&mut Options) -> &mut u64, u64, u64),
+    Switch(fn(&mut Options) -> &mut bool),
+    Text(fn(&mut Options) -> &mut String),
+    Technique(Techniques),
+    ProbCutMode,
+    Button,
+}
+
+fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
+    use Effect::*;
+    use Field::*;
+    let named: [(&str, Field, Effect); 16] = [
+        ("Hash", Number(|all| &mut all.hash_megabytes, 1, 1 << 25), ResizeTable),
+        ("Clear Hash", Button, ClearTable),
+        ("Threads", Number(|all| &mut all.threads, 1, MAX_THREADS), SetThreads),
+        ("MultiPV", Number(|all| &mut all.multi_pv, 1, 500), Nothing),
+        ("Ponder", Switch(|all| &mut all.ponder), Nothing),
+        ("Move Overhead", Number(|all| &mut all.move_overhead_ms, 0, 5000), Nothing),
+        ("UCI_Chess960", Switch(|all| &mut all.chess960), Nothing),
+        ("UCI_ShowWDL", Switch(|all| &mut all.show_wdl), Nothing),
+        ("SyzygyPath", Text(|all| &mut all.syzygy_path), OpenOracle),
+        ("SyzygyProbeLimit", Number(|all| &mut all.syzygy_probe_limit, 0, 7), LimitOracle),
+        ("EvalFile", Text(|all| &mut all.eval_file), LoadEvaluation),
+        ("ProbCutFile", Text(|all| &mut all.probcut_file), LoadProbCutTable),
+        ("ProbCut", ProbCutMode, ChangePruning),
+        ("ProbCutThreshold", Number(|all| &mut all.probcut_threshold, 0, 1000), ChangePruning),
+        ("HeuristicPruning", Switch(|all| &mut all.heuristic_pruning), ChangePruning),
+        ("Seed", Number(|all| &mut all.seed, 0, i32::MAX as u64), Nothing),
+    ];
+    named.into_iter().chain(Techniques::NAMED.map(|(name, one)| (name, Technique(one), ChangePruning)))
+}
+
+impl Options {
+    pub fn techniques(&self) -> Techniques {
+        self.switches.with_heuristic_pruning(self.heuristic_pruning)
+    }
+
+    /// The t that replaces the table's own.
+    pub fn probcut_threshold(&self) -> Option<f64> {
+        (self.probcut_threshold > 0).then(|| self.probcut_threshold as f64 / 100.0)
+    }
+
+    /// Every option with its present value.
+    pub fn list(&self) -> Vec<(&'static str, Value)> {
+        let mut all = self.clone();
+        let mut value_of = |field| match field {
+            Field::Number(get, min, max) => Value::Number { value: *get(&mut all), min, max },
+            Field::Switch(get) => Value::Switch(*get(&mut all)),
+            Field::Text(get) => Value::Text(get(&mut all).clone()),
+            Field::Technique(one) => Value::Switch(all.switches.contains(one)),
+            Field::ProbCutMode => Value::Choice {
+                value: PROBCUT_MODES
+                    .iter()
+                    .find(|(_, mode)| *mode == all.probcut)
+                    .map_or("", |(name, _)| name),
+                choices: PROBCUT_MODES.map(|(name, _)| name).into(),
+            },
+            Field::Button => Value::Button,
+        };
+        declarations().map(|(name, field, _)| (name, value_of(field))).collect()
+    }
+
+    /// Names and choices match in any case, and names with or without their spaces.
+    /// A refused value changes nothing.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<Effect, OptionError> {
+        let squeezed = |name: &str| name.split_whitespace().collect::<String>().to_lowercase();
+        let wanted = squeezed(name);
+        let (name, field, effect) = declarations()
+            .find(|(declared, ..)| squeezed(declared) == wanted)
+            .ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
+        let value = value.trim();
+        let refused = |expected: String| OptionError::BadValue { name, expected, value: value.to_owned() };
+        let switch = || value.to_lowercase().parse::<bool>().map_err(|_| refused("true or false".into()));
+        match field {
+            Field::Number(get, min, max) => {
+                let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+                *get(self) = number.ok_or_else(|| refused(format!("a whole number from {min} to {max}")))?;
+            }
+            Field::Switch(get) => *get(self) = switch()?,
+            Field::Text(get) => *get(self) = value.to_owned(),
+            Field::Technique(one) => self.switches.set(one, switch()?),
+            Field::ProbCutMode => {
+                let found = PROBCUT_MODES.into_iter().find(|(choice, _)| choice.eq_ignore_ascii_case(value));
+                self.probcut = found.ok_or_else(|| refused("multi, single or off".into()))?.1;
+            }
+            Field::Button => {}
+        }
+        Ok(effect)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_option_shows_the_value_that_it_was_given_and_no_other_changes() {
+        for (index, (name, default)) in Options::default().list().into_iter().enumerate() {
+            let (text, changed) = match default {
+                Value::Number { min, max, .. } => {
+                    ((max - 1).to_string(), Value::Number { value: max - 1, min, max })
+                }
+                Value::Switch(on) => ((!on).to_string(), Value::Switch(!on)),
+                Value::Text(_) => ("a  b".into(), Value::Text("a  b".into())),
+                Value::Choice { choices, .. } => ("OFF".into(), Value::Choice { value: "off", choices }),
+                Value::Button => (String::new(), Value::Button),
+            };
+            let mut options = Options::default();
+            let mut expected = options.list();
+            expected[index].1 = changed;
+            options.set(&name.to_uppercase().replace(' ', ""), &text).unwrap();
+            assert_eq!(options.list(), expected);
+        }
+    }
+
+    #[test]
+    fn a_refused_value_changes_nothing() {
+        let mut options = Options::default();
+        for (name, value) in
+            [("Hash", "0"), ("Hash", "-1"), ("Threads", "x"), ("Ponder", "1"), ("ProbCut", ""), ("X", "")]
+        {
+            assert!(options.set(name, value).unwrap_err().to_string().contains(name));
+        }
+        assert_eq!(options, Options::default());
+    }
+
+    #[test]
+    fn heuristic_pruning_overrules_the_pruning_switches_only() {
+        let mut options = Options::default();
+        options.set("HeuristicPruning", "false").unwrap();
+        assert!(!options.techniques().contains(Techniques::NULL_MOVE));
+        assert!(options.techniques().contains(Techniques::CHECK_EXTENSIONS));
+    }
+}

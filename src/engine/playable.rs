@@ -1,0 +1,76 @@
+//! What the engine needs of a game beyond searching it: its files, and how its scores are shown.
+
+use super::Shown;
+use crate::game::{Notation, Score};
+use crate::games::chess::nnue::{Network, Nnue};
+use crate::games::chess::{Chess, Tablebases};
+use crate::search::{Depth, Searchable};
+
+pub trait Playable: Searchable + Notation {
+    const EMBEDDED_PROBCUT_TABLE: &'static str;
+    /// One position a line.
+    const BENCH_POSITIONS: &'static str;
+    const BENCH_DEPTH: Depth;
+
+    fn embedded_evaluator() -> Self::Evaluator;
+
+    fn read_evaluator(bytes: &[u8]) -> anyhow::Result<Self::Evaluator>;
+
+    /// The oracle whose files lie on `path`, a summary of them, and what was wrong with any.
+    fn open_oracle(_path: &str) -> (Self::Oracle, Option<String>, Vec<String>) {
+        Default::default()
+    }
+
+    fn limit_oracle(_oracle: &mut Self::Oracle, _men: u32) {}
+
+    /// A score of this position on a scale that does not depend on the weights.
+    fn show(&self, evaluator: &Self::Evaluator, score: Score) -> Shown;
+
+    /// The wins, draws and losses in a thousand that a score of this position promises.
+    fn chances(&self, evaluator: &Self::Evaluator, score: Score) -> [u32; 3];
+}
+
+/// A tablebase win is shown as this, less its distance in plies, which GUIs know from Stockfish.
+const TABLEBASE_WIN_CENTIPAWNS: i32 = 20_000;
+/// No estimate is shown as more than this, so that none looks like a tablebase win.
+const MOST_CENTIPAWNS: i32 = 15_000;
+
+impl Playable for Chess {
+    const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../weights/chess-probcut.toml");
+    const BENCH_POSITIONS: &'static str = include_str!("../games/chess/bench.fen");
+    const BENCH_DEPTH: Depth = 13;
+
+    fn embedded_evaluator() -> Nnue {
+        Nnue::new(Network::embedded())
+    }
+
+    fn read_evaluator(bytes: &[u8]) -> anyhow::Result<Nnue> {
+        Ok(Nnue::new(Network::from_bytes(bytes)?))
+    }
+
+    fn open_oracle(path: &str) -> (Tablebases, Option<String>, Vec<String>) {
+        let (tablebases, faults) = Tablebases::open(path);
+        let summary = tablebases.summary();
+        (tablebases, summary, faults)
+    }
+
+    fn limit_oracle(oracle: &mut Tablebases, men: u32) {
+        oracle.limit_to(men);
+    }
+
+    fn show(&self, evaluator: &Nnue, score: Score) -> Shown {
+        if let Some(moves) = score.mate_in_moves() {
+            Shown::Mate(moves)
+        } else if score.is_decided() {
+            let plies = Score::proven_win_at(0).0 - score.0.abs();
+            Shown::Centipawns(score.0.signum() * (TABLEBASE_WIN_CENTIPAWNS - plies))
+        } else {
+            let centipawns = evaluator.network().wdl.centipawns(score, self.material());
+            Shown::Centipawns(centipawns.clamp(-MOST_CENTIPAWNS, MOST_CENTIPAWNS))
+        }
+    }
+
+    fn chances(&self, evaluator: &Nnue, score: Score) -> [u32; 3] {
+        evaluator.network().wdl.per_mille(score, self.material())
+    }
+}

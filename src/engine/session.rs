@@ -1,0 +1,171 @@
+//! Carrying out commands, one after another.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use super::inbox::Inbox;
+use super::options::{Effect, Options};
+use super::{Assets, Command, Event, Playable, Setup, Shown, bench};
+use crate::game::{Dialect, MAX_PLY, Side, divide};
+use crate::search::{Depth, Evaluator, Pool};
+
+const NO_POSITION: &str = "there is no position, because the last one was rejected";
+
+pub struct Session<G: Playable> {
+    pub(super) inbox: Inbox,
+    pub(super) options: Options,
+    pub(super) assets: Assets<G>,
+    pub(super) pool: Pool<G>,
+    game: Option<G>,
+    pub(super) debug: bool,
+    /// A queued search's clock cannot have started before the one ahead of it ended.
+    pub(super) last_answer: Instant,
+    misfit: Option<String>,
+}
+
+impl<G: Playable> Session<G> {
+    pub fn new(inbox: Inbox) -> Result<Self> {
+        let last_answer = Instant::now();
+        let options = Options::default();
+        let assets = Assets::load(&options)?;
+        let pool = assets.pool(&options)?;
+        Ok(Self {
+            inbox,
+            options,
+            assets,
+            pool,
+            game: Some(G::default()),
+            debug: false,
+            last_answer,
+            misfit: None,
+        })
+    }
+
+    pub fn run(mut self) {
+        while let Some(command) = self.inbox.next() {
+            if let Err(error) = self.carry_out(command) {
+                self.inbox.send(Event::Error(format!("{error:#}")));
+            }
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::SetOption { name, value } => self.set_option(&name, &value)?,
+            Command::NewGame => self.pool.clear(),
+            Command::SetPosition(setup) => {
+                self.game = None;
+                self.game = setup.map(|setup| set_up(&setup)).transpose()?;
+            }
+            Command::Go(go) => self.think(&go),
+            Command::Perft(depth) => self.perft(depth)?,
+            Command::Bench(depth) => self.bench(depth)?,
+            Command::ShowBoard => self.inbox.send(Event::Text(self.game()?.diagram(self.dialect()))),
+            Command::ShowEvaluation => self.inbox.send(Event::Text(self.evaluation_text()?)),
+            Command::Debug(on) => self.debug = on,
+            Command::Relay(text) => self.inbox.send(Event::Relayed(text)),
+            Command::Stop | Command::Quit | Command::PonderHit => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn game(&self) -> Result<G> {
+        self.game.clone().context(NO_POSITION)
+    }
+
+    pub(super) fn dialect(&self) -> Dialect {
+        if self.options.chess960 { Dialect::Chess960 } else { Dialect::Standard }
+    }
+
+    /// An option that cannot take effect keeps its old value.
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let mut options = self.options.clone();
+        match options.set(name, value)? {
+            Effect::Nothing | Effect::ChangePruning => {}
+            Effect::ResizeTable => self.pool.resize_table(options.hash_megabytes as usize)?,
+            Effect::ClearTable => self.pool.clear(),
+            Effect::SetThreads => self.pool.set_threads(options.threads as usize),
+            Effect::OpenOracle => self.open_oracle(&options),
+            Effect::LimitOracle => G::limit_oracle(&mut self.pool.oracle, options.syzygy_probe_limit as u32),
+            Effect::LoadEvaluation => {
+                self.assets.evaluator = Assets::<G>::load_evaluator(&options)?;
+                self.pool.set_evaluator(&self.assets.evaluator);
+            }
+            Effect::LoadProbCutTable => self.assets.table = Assets::<G>::load_table(&options)?,
+        }
+        self.pool.settings = self.assets.settings(&options);
+        let misfit = self.assets.misfit(&options);
+        if let Some(news) = misfit.clone().filter(|_| misfit != self.misfit) {
+            self.inbox.send(Event::Warning(news));
+        }
+        (self.options, self.misfit) = (options, misfit);
+        Ok(())
+    }
+
+    fn open_oracle(&mut self, options: &Options) {
+        let (mut oracle, summary, faults) = G::open_oracle(&options.syzygy_path);
+        G::limit_oracle(&mut oracle, options.syzygy_probe_limit as u32);
+        self.pool.oracle = oracle;
+        faults
+            .into_iter()
+            .map(Event::Error)
+            .chain(summary.map(Event::Notice))
+            .for_each(|event| self.inbox.send(event));
+    }
+
+    fn perft(&mut self, depth: u32) -> Result<()> {
+        if depth as usize > MAX_PLY {
+            bail!("perft goes to depth {MAX_PLY} at most");
+        }
+        let (game, dialect) = (self.game()?, self.dialect());
+        let mut lines = String::new();
+        let total = divide(&game, depth, &mut until_stopped(&mut self.inbox), |mv, leaves| {
+            lines += &format!("{}: {leaves}\n", game.move_text(mv, dialect));
+        });
+        self.send_result("perft", total.map(|total| format!("{lines}\nNodes searched: {total}")));
+        Ok(())
+    }
+
+    fn bench(&mut self, depth: Option<Depth>) -> Result<()> {
+        let mut pool = self.assets.pool(&bench::fixed_options(&self.options))?;
+        let result =
+            bench::run(&mut pool, depth.unwrap_or(G::BENCH_DEPTH), &mut until_stopped(&mut self.inbox));
+        self.send_result("bench", result.map(|result| result.to_string()));
+        Ok(())
+    }
+
+    fn send_result(&mut self, work: &str, result: Option<String>) {
+        self.inbox.send(result.map_or_else(|| Event::Notice(format!("{work} was stopped")), Event::Text));
+        self.last_answer = Instant::now();
+    }
+
+    fn evaluation_text(&self) -> Result<String> {
+        let (game, mut evaluator) = (self.game()?, self.assets.evaluator.clone());
+        evaluator.reset(&game);
+        let for_mover = evaluator.evaluate(&game);
+        let score = if game.side_to_move() == Side::First { for_mover } else { -for_mover };
+        let Shown::Centipawns(centipawns) = game.show(&evaluator, score) else {
+            unreachable!("it is undecided")
+        };
+        let [wins, draws, losses] = game.chances(&evaluator, score);
+        let pawns = f64::from(centipawns) / 100.0;
+        Ok(format!("Evaluation: {pawns:+.2} (white side), raw {}, wdl {wins} {draws} {losses}", score.0))
+    }
+}
+
+/// Brief work is left undisturbed, because scripts wait for it with `isready`.
+fn until_stopped(inbox: &mut Inbox) -> impl FnMut() -> bool {
+    const BRIEF: Duration = Duration::from_millis(100);
+    let started = Instant::now();
+    move || started.elapsed() < BRIEF || !inbox.poll(false).stop
+}
+
+fn set_up<G: Playable>(setup: &Setup) -> Result<G> {
+    let mut game = setup.start.as_deref().map_or_else(|| Ok(G::default()), G::parse_position)?;
+    for (index, text) in setup.moves.iter().enumerate() {
+        game.play_text(text).with_context(|| format!("at ply {} of the move list", index + 1))?;
+        game.trim_history();
+    }
+    Ok(game)
+}

@@ -1,0 +1,157 @@
+//! One `Go`, from its limits to its one best move.
+
+use std::time::{Duration, Instant};
+
+use super::inbox::Inbox;
+use super::session::Session;
+use super::{Event, Go, Info, Playable, ShownLine};
+use crate::game::{Dialect, Side};
+use crate::search::{Clock, Depth, Limits, Line, Order, Report, Request, Supervisor};
+
+impl<G: Playable> Session<G> {
+    pub(super) fn think(&mut self, go: &Go) {
+        let mut moves = match self.game() {
+            Ok(game) => self.best_line(game, go),
+            Err(error) => {
+                self.inbox.send(Event::Error(error.to_string()));
+                Orders::new(&mut self.inbox, go, go.infinite).wait_for_release();
+                Vec::new()
+            }
+        }
+        .into_iter();
+        self.inbox.send(Event::BestMove { mv: moves.next(), ponder: moves.next() });
+        self.last_answer = Instant::now();
+    }
+
+    fn best_line(&mut self, game: G, go: &Go) -> Vec<String> {
+        let limits = limits_for(go, game.side_to_move());
+        let request = Request {
+            limits,
+            only_moves: self.legal_among(&game, &go.only_moves),
+            lines: self.options.multi_pv as usize,
+            move_overhead: Duration::from_millis(self.options.move_overhead_ms),
+            started: go.received.max(self.last_answer),
+        };
+        self.trace(|| format!("searching with {limits:?}"));
+        let mut streamer = Streamer {
+            game: game.clone(),
+            evaluator: &self.assets.evaluator,
+            dialect: self.dialect(),
+            shows_wdl: self.options.show_wdl,
+            last_nodes: None,
+            orders: Orders::new(&mut self.inbox, go, go.infinite || limits == Limits::default()),
+        };
+        let report = self.pool.search(&game, &request, &mut streamer);
+        streamer.progress(&report);
+        streamer.orders.wait_for_release();
+        let line = streamer.game.line_text(&report.lines[0].moves, streamer.dialect);
+        self.trace(|| {
+            format!("searched {} nodes to depth {} in {:?}", report.nodes, report.depth, report.elapsed)
+        });
+        line
+    }
+
+    fn legal_among(&mut self, game: &G, names: &[String]) -> Vec<G::Move> {
+        let mut complain = |error| self.inbox.send(Event::Error(format!("searchmoves: {error}")));
+        names.iter().filter_map(|name| game.parse_move(name).map_err(&mut complain).ok()).collect()
+    }
+
+    fn trace(&mut self, message: impl FnOnce() -> String) {
+        if self.debug {
+            self.inbox.send(Event::Notice(message()));
+        }
+    }
+}
+
+fn limits_for(go: &Go, mover: Side) -> Limits {
+    if go.infinite {
+        return Limits { move_time: None, ..go.limits };
+    }
+    // With only the opponent's clock to go by, the safe guess is that ours has run out.
+    let is_only_limit = go.limits == Limits::default() && go.remaining.iter().any(Option::is_some);
+    let remaining = go.remaining[mover as usize].or(is_only_limit.then_some(Duration::ZERO));
+    let clock =
+        |remaining| Clock { remaining, increment: go.increment[mover as usize], moves_to_go: go.moves_to_go };
+    Limits { clock: remaining.map(clock), ..go.limits }
+}
+
+/// Turns the commands that arrive during a search into orders.
+struct Orders<'a> {
+    inbox: &'a mut Inbox,
+    ponders: bool,
+    is_endless: bool,
+}
+
+impl<'a> Orders<'a> {
+    fn new(inbox: &'a mut Inbox, go: &Go, is_endless: bool) -> Self {
+        Self { inbox, ponders: go.ponder, is_endless }
+    }
+
+    fn current(&mut self) -> Order {
+        let signals = self.inbox.poll(self.ponders);
+        let is_pondering = self.ponders && signals.ponder_hit.is_none();
+        if signals.stop || signals.quit || signals.end_of_input && (is_pondering || self.is_endless) {
+            Order::Stop
+        } else if is_pondering {
+            Order::Ponder
+        } else {
+            Order::Search(signals.ponder_hit)
+        }
+    }
+
+    /// A search that has run out of things to do must still keep its move until it is asked for.
+    fn wait_for_release(&mut self) {
+        loop {
+            match self.current() {
+                Order::Stop => return,
+                Order::Search(_) if !self.is_endless => return,
+                Order::Search(_) | Order::Ponder => self.inbox.wait(),
+            }
+        }
+    }
+}
+
+/// Passes a search's reports on as events.
+struct Streamer<'a, G: Playable> {
+    game: G,
+    evaluator: &'a G::Evaluator,
+    dialect: Dialect,
+    shows_wdl: bool,
+    /// Tells a final report that repeats the last one.
+    last_nodes: Option<(Depth, u64)>,
+    orders: Orders<'a>,
+}
+
+impl<G: Playable> Streamer<'_, G> {
+    fn shown(&mut self, line: &Line<G::Move>) -> ShownLine {
+        ShownLine {
+            score: self.game.show(self.evaluator, line.score),
+            bound: line.bound,
+            wdl: self.shows_wdl.then(|| self.game.chances(self.evaluator, line.score)),
+            moves: self.game.line_text(&line.moves, self.dialect),
+        }
+    }
+}
+
+impl<G: Playable> Supervisor<G::Move> for Streamer<'_, G> {
+    fn order(&mut self) -> Order {
+        self.orders.current()
+    }
+
+    fn progress(&mut self, report: &Report<G::Move>) {
+        let &Report { depth, selective_depth, ref lines, nodes, oracle_hits, elapsed, table_fill } = report;
+        if self.last_nodes.replace((depth, nodes)) != Some((depth, nodes)) {
+            let lines = lines.iter().map(|line| self.shown(line)).collect();
+            let info = Info { depth, selective_depth, lines, nodes, oracle_hits, elapsed, table_fill };
+            self.orders.inbox.send(Event::Info(info));
+        }
+    }
+
+    fn current_move(&mut self, depth: Depth, mv: G::Move, number: usize) {
+        self.orders.inbox.send(Event::CurrentMove {
+            depth,
+            mv: self.game.move_text(mv, self.dialect),
+            number,
+        });
+    }
+}

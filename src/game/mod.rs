@@ -1,0 +1,122 @@
+//! What the rest of the engine knows about any game: its rules and its notation.
+
+#[cfg(test)]
+pub mod conformance;
+mod perft;
+mod score;
+
+use std::fmt::Debug;
+use std::num::NonZeroU16;
+
+pub use perft::divide;
+pub use score::{MAX_PLY, Outcome, Ply, Score};
+
+/// The two players, in the order in which they open a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    First,
+    Second,
+}
+
+/// A move, small enough for a table entry and a training record.
+pub trait Move: Copy + Eq + Debug + Send + Sync + 'static {
+    fn to_bits(self) -> NonZeroU16;
+
+    /// Any bits make a move; [`Game::is_legal`] says whether it can be played.
+    fn from_bits(bits: NonZeroU16) -> Self;
+}
+
+/// The rules of a two-player game of perfect information, with no evaluation state.
+///
+/// The sides alternate strictly: where a game has passes, a pass is a move. `Default` is the start position.
+pub trait Game: Clone + Default + Send + Sync + 'static {
+    type Move: Move;
+
+    /// The game's name in options and files.
+    const NAME: &'static str;
+
+    fn side_to_move(&self) -> Side;
+
+    /// A hash of everything that decides which moves are legal.
+    fn key(&self) -> u64;
+
+    /// Visits the legal moves. A draw that has to be claimed leaves them legal.
+    fn for_each_move(&self, visit: impl FnMut(Self::Move));
+
+    fn is_legal(&self, mv: Self::Move) -> bool;
+
+    /// Plays a legal move.
+    fn play(&mut self, mv: Self::Move);
+
+    /// Takes the last move back.
+    fn undo(&mut self);
+
+    /// How the game ended, if it has. Always `Some` when no move is legal.
+    fn outcome(&self) -> Option<Outcome>;
+
+    fn count_moves(&self) -> usize {
+        let mut count = 0;
+        self.for_each_move(|_| count += 1);
+        count
+    }
+
+    fn legal_moves(&self) -> Vec<Self::Move> {
+        let mut moves = Vec::with_capacity(64);
+        self.for_each_move(|mv| moves.push(mv));
+        moves
+    }
+
+    /// Frees the history that the rules no longer need. Earlier moves cannot be undone afterwards.
+    fn trim_history(&mut self) {}
+}
+
+/// Which of a game's spellings of a move the other end expects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    #[default]
+    Standard,
+    /// Castling is written as the king taking its rook.
+    Chess960,
+}
+
+/// Text that names no position or no legal move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotationError {
+    #[error("invalid position: {0}")]
+    Position(String),
+    #[error("illegal move {0:?}")]
+    Move(String),
+}
+
+/// Positions and moves as text.
+pub trait Notation: Game {
+    fn parse_position(text: &str) -> Result<Self, NotationError>;
+
+    /// The text that [`Self::parse_position`] reads.
+    fn position_text(&self, dialect: Dialect) -> String;
+
+    /// A legal move's name in this position.
+    fn move_text(&self, mv: Self::Move, dialect: Dialect) -> String;
+
+    /// The legal move that `text` names, in any dialect.
+    fn parse_move(&self, text: &str) -> Result<Self::Move, NotationError>;
+
+    /// The board, drawn for a person.
+    fn diagram(&self, dialect: Dialect) -> String;
+
+    /// Plays one entry of a client's move list.
+    fn play_text(&mut self, text: &str) -> Result<(), NotationError> {
+        self.parse_move(text).map(|mv| self.play(mv))
+    }
+
+    /// The names of a line of moves that starts here.
+    fn line_text(&mut self, line: &[Self::Move], dialect: Dialect) -> Vec<String> {
+        let mut names = Vec::with_capacity(line.len());
+        for &mv in line {
+            names.push(self.move_text(mv, dialect));
+            self.play(mv);
+        }
+        line.iter().for_each(|_| self.undo());
+        names
+    }
+}

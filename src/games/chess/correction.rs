@@ -1,0 +1,65 @@
+//! Correction history: how far the evaluation has been off in positions with the same pawns or pieces.
+
+use cozy_chess::{BitBoard, Color, Piece};
+
+use super::Chess;
+use super::history::zeroed;
+use super::tuning::{CORRECTION_GRAIN, CORRECTION_LIMIT, CORRECTION_RATE, FADING_PLIES};
+use crate::game::Score;
+use crate::search::Depth;
+
+const INDEX_BITS: u32 = 13;
+/// The pawns, White's pieces and Black's pieces.
+const FEATURES: usize = 3;
+/// Greater errors and depths teach no more than these.
+const ERROR_LIMIT: i32 = 128;
+const DEPTH_LIMIT: Depth = 12;
+
+pub struct Corrections(Box<[[i16; 2 << INDEX_BITS]; FEATURES]>);
+
+impl Default for Corrections {
+    fn default() -> Self {
+        Self(zeroed())
+    }
+}
+
+impl Corrections {
+    pub fn clear(&mut self) {
+        self.0.as_flattened_mut().fill(0);
+    }
+
+    /// Also fades the evaluation as the fifty-move rule nears, which the net cannot see.
+    #[inline(always)]
+    pub fn apply(&self, game: &Chess, evaluation: Score) -> Score {
+        let correction: i32 =
+            self.0.iter().zip(slots(game)).map(|(table, slot)| i32::from(table[slot])).sum();
+        let faded = evaluation.0 * (FADING_PLIES - i32::from(game.board().halfmove_clock())) / FADING_PLIES;
+        Score::estimate(faded + correction / CORRECTION_GRAIN)
+    }
+
+    #[inline]
+    pub fn learn(&mut self, game: &Chess, error: i32, depth: Depth) {
+        let step = error.clamp(-ERROR_LIMIT, ERROR_LIMIT) * depth.min(DEPTH_LIMIT) * CORRECTION_RATE;
+        for (table, slot) in self.0.iter_mut().zip(slots(game)) {
+            let entry = i32::from(table[slot]);
+            table[slot] = (entry + step - entry * step.abs() / CORRECTION_LIMIT) as i16;
+        }
+    }
+}
+
+#[inline(always)]
+fn slots(game: &Chess) -> [usize; FEATURES] {
+    let board = game.board();
+    let pawns = board.pieces(Piece::Pawn);
+    let heavy = board.pieces(Piece::Rook) | board.pieces(Piece::Queen);
+    let [white, black] = Color::ALL.map(|color| board.colors(color));
+    [(pawns, white), (white - pawns, heavy), (black - pawns, heavy)]
+        .map(|(men, marked)| hash(men, men & marked) << 1 | board.side_to_move() as usize)
+}
+
+/// Multiplicative hashing by two arbitrary odd numbers.
+#[inline(always)]
+fn hash(men: BitBoard, marked: BitBoard) -> usize {
+    let mixed = men.0.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ marked.0;
+    (mixed.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (u64::BITS - INDEX_BITS)) as usize
+}

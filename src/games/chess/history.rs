@@ -1,0 +1,135 @@
+//! Which moves have caused cuts: by squares, in reply to the last two moves, and by victim.
+
+use cozy_chess::Square;
+
+use super::Chess;
+use super::moves::{ChessMove, Man};
+use super::position::Played;
+use super::tuning::{HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY, HISTORY_LIMIT};
+use crate::game::{MAX_PLY, Ply};
+use crate::search::Depth;
+
+/// A man arriving on a square.
+const ARRIVALS: usize = Man::INDICES * Square::NUM;
+const VICTIM_KINDS: usize = 8;
+
+type ByArrival = [i16; ARRIVALS];
+type BySquares = [i16; Square::NUM * Square::NUM];
+
+pub struct History {
+    by_squares: Box<[BySquares; 2]>,
+    /// By an earlier move's arrival.
+    continuations: Box<[ByArrival; ARRIVALS]>,
+    captures: Box<[ByArrival; VICTIM_KINDS]>,
+    killers: [Option<ChessMove>; MAX_PLY + 1],
+}
+
+/// A zeroed table, built without passing through the stack.
+pub fn zeroed<const ROWS: usize, const COLUMNS: usize>() -> Box<[[i16; COLUMNS]; ROWS]> {
+    vec![[0; COLUMNS]; ROWS].try_into().expect("the length is ROWS")
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self {
+            by_squares: zeroed(),
+            continuations: zeroed(),
+            captures: zeroed(),
+            killers: [None; MAX_PLY + 1],
+        }
+    }
+}
+
+/// The rows that score the quiet moves of one position.
+pub struct QuietScores<'a> {
+    by_squares: &'a BySquares,
+    continuations: [&'a ByArrival; 2],
+}
+
+impl QuietScores<'_> {
+    #[inline(always)]
+    pub fn of(&self, man: Man, mv: ChessMove) -> i32 {
+        let [reply, follow_up] = self.continuations.map(|row| i32::from(row[arrival(man, mv)]));
+        i32::from(self.by_squares[squares(mv)]) + reply + follow_up
+    }
+}
+
+impl History {
+    pub fn clear(&mut self) {
+        self.by_squares.as_flattened_mut().fill(0);
+        self.continuations.as_flattened_mut().fill(0);
+        self.captures.as_flattened_mut().fill(0);
+        self.killers.fill(None);
+    }
+
+    #[inline(always)]
+    pub fn killer(&self, ply: Ply) -> Option<ChessMove> {
+        self.killers[ply]
+    }
+
+    #[inline(always)]
+    pub fn quiet_scores(&self, game: &Chess) -> QuietScores<'_> {
+        QuietScores {
+            by_squares: &self.by_squares[game.board().side_to_move() as usize],
+            continuations: contexts(game).map(|context| &self.continuations[context]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn capture_score(&self, man: Man, mv: ChessMove, victim: Man) -> i32 {
+        self.captures[victim.kind()][arrival(man, mv)].into()
+    }
+
+    pub fn learn_cutoff(
+        &mut self,
+        game: &Chess,
+        best: ChessMove,
+        failed: &[ChessMove],
+        depth: Depth,
+        ply: Ply,
+    ) {
+        let bonus = (HISTORY_BONUS_PER_PLY * depth - HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT);
+        if best.is_quiet() {
+            self.killers[ply] = Some(best);
+        }
+        self.adjust(game, best, bonus);
+        // That a capture was best says nothing against the quiet moves.
+        for &mv in failed.iter().filter(|mv| best.is_quiet() || !mv.is_quiet()) {
+            self.adjust(game, mv, -bonus);
+        }
+    }
+
+    #[inline(always)]
+    fn adjust(&mut self, game: &Chess, mv: ChessMove, bonus: i32) {
+        let man = game.state().man_on(mv.from());
+        if mv.is_quiet() {
+            nudge(&mut self.by_squares[man.color() as usize][squares(mv)], bonus);
+            for context in contexts(game) {
+                nudge(&mut self.continuations[context][arrival(man, mv)], bonus);
+            }
+        } else {
+            nudge(&mut self.captures[game.state().victim(mv).kind()][arrival(man, mv)], bonus);
+        }
+    }
+}
+
+/// Adds `bonus`, the less the nearer the entry is to its limit.
+#[inline(always)]
+fn nudge(entry: &mut i16, bonus: i32) {
+    *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
+}
+
+#[inline(always)]
+fn contexts(game: &Chess) -> [usize; 2] {
+    [game.played(0), game.played(1)].map(|Played { moved, mv, .. }| arrival(moved, mv))
+}
+
+#[inline(always)]
+fn arrival(man: Man, mv: ChessMove) -> usize {
+    man.index() * Square::NUM + mv.to() as usize
+}
+
+#[inline(always)]
+fn squares(mv: ChessMove) -> usize {
+    mv.to() as usize * Square::NUM + mv.from() as usize
+}

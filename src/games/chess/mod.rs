@@ -1,0 +1,30 @@
+//! Chess and Chess960, on cozy-chess's move generator.
+
+mod captures;
+mod correction;
+mod exchange;
+mod fen;
+mod heuristics;
+mod history;
+mod moves;
+pub mod nnue;
+mod notation;
+mod picker;
+mod position;
+mod syzygy;
+#[cfg(test)]
+mod tests;
+mod threats;
+mod tuning;
+pub mod wdl;
+
+pub use position::Chess;
+pub use syzygy::Tablebases;
+
+use crate::search::Searchable;
+
+impl Searchable for Chess {
+    type Evaluator = nnue::Nnue;
+    type Heuristics = heuristics::ChessHeuristics;
+    type Oracle = Tablebases;
+}

@@ -1,0 +1,148 @@
+//! The incremental evaluation. A move is only noted; its sums are worked out if an evaluation needs them.
+
+use std::sync::Arc;
+
+use cozy_chess::{Color, Piece};
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::features::{View, output_bucket};
+use super::kernels;
+use super::network::{Block, EVALUATION_SCALE, FloatNetwork, HIDDEN_ONE, Network, OUTPUT_ONE};
+use crate::game::{MAX_PLY, Ply, Score};
+use crate::games::chess::Chess;
+use crate::games::chess::moves::{ChessMove, Man};
+use crate::games::chess::position::Played;
+use crate::search::Evaluator;
+
+/// The net with one thread's accumulators.
+#[derive(Clone)]
+pub struct Nnue {
+    network: Arc<Network>,
+    hash: u64,
+    level: Level,
+    ply: Ply,
+    /// For each ply and side, the view in which its sums are up to date.
+    computed: Vec<[Option<View>; 2]>,
+    /// For each side, a row of sums for each ply.
+    sums: [Vec<Block>; 2],
+}
+
+impl Nnue {
+    pub fn new(network: Network) -> Self {
+        Self::with_level(network, Level::new())
+    }
+
+    /// Uses the given vector instructions in place of the best ones that the CPU has.
+    pub fn with_level(network: Network, level: Level) -> Self {
+        let sums = Color::ALL.map(|_| vec![Block::default(); (MAX_PLY + 1) * network.blocks_per_row]);
+        let computed = vec![[None; 2]; MAX_PLY + 1];
+        Self { hash: network.hash(), network: Arc::new(network), level, ply: 0, computed, sums }
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    #[inline(always)]
+    fn evaluate_with<S: Simd>(&mut self, simd: S, game: &Chess) -> Score {
+        for side in Color::ALL {
+            self.catch_up(simd, game, side);
+        }
+        let (network, mover) = (&*self.network, game.board().side_to_move());
+        let width = network.blocks_per_row;
+        let bucket = output_bucket(game.board().occupied().len());
+        let half = |side: Color, index| {
+            (
+                &self.sums[side as usize][self.ply * width..][..width],
+                network.row(FloatNetwork::output_row(bucket, index)),
+            )
+        };
+        let weighed = kernels::activate_and_weigh(simd, [half(mover, 0), half(!mover, 1)]);
+        let output = i64::from(weighed / i32::from(HIDDEN_ONE)) + i64::from(network.output_biases[bucket]);
+        Score::estimate((output * i64::from(EVALUATION_SCALE) / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32)
+    }
+
+    /// Updates one side's sums from the nearest ply that has them, or afresh if its king has changed wings.
+    #[inline(always)]
+    fn catch_up<S: Simd>(&mut self, simd: S, game: &Chess, side: Color) {
+        let view = View::of(game.board(), side);
+        let known = self.computed[..=self.ply].iter().rposition(|views| views[side as usize].is_some());
+        match known {
+            Some(known) if self.computed[known][side as usize] == Some(view) => {
+                for ply in known + 1..=self.ply {
+                    self.apply(simd, side, view, ply, game.played(self.ply - ply));
+                }
+            }
+            _ => self.refresh(simd, game, side, view),
+        }
+    }
+
+    #[inline(always)]
+    fn apply<S: Simd>(
+        &mut self,
+        simd: S,
+        side: Color,
+        view: View,
+        ply: Ply,
+        Played { mv, moved, captured }: Played,
+    ) {
+        self.computed[ply][side as usize] = Some(view);
+        let network = &*self.network;
+        let width = network.blocks_per_row;
+        let (source, target) = self.sums[side as usize][(ply - 1) * width..][..2 * width].split_at_mut(width);
+        if mv == ChessMove::NULL {
+            return target.copy_from_slice(source);
+        }
+        let row = |man, square| network.row(view.input_of(man, square));
+        let left = row(moved, mv.from());
+        if let Some((king_to, rook_to)) = mv.castling_targets() {
+            let rook = Man::new(moved.color(), Piece::Rook);
+            let arrived = [row(moved, king_to), row(rook, rook_to)];
+            return kernels::update(simd, target, source, arrived, [left, row(rook, mv.to())]);
+        }
+        let arrived = row(mv.promotion().map_or(moved, |piece| Man::new(moved.color(), piece)), mv.to());
+        if captured == Man::NONE {
+            kernels::update(simd, target, source, [arrived], [left]);
+        } else {
+            kernels::update(simd, target, source, [arrived], [left, row(captured, mv.victim_square())]);
+        }
+    }
+
+    #[inline(always)]
+    fn refresh<S: Simd>(&mut self, simd: S, game: &Chess, side: Color, view: View) {
+        self.computed[self.ply][side as usize] = Some(view);
+        let width = self.network.blocks_per_row;
+        let sums = &mut self.sums[side as usize][self.ply * width..][..width];
+        sums.copy_from_slice(self.network.row(FloatNetwork::BIAS_ROW));
+        for square in game.board().occupied() {
+            kernels::add(simd, sums, self.network.row(view.input_of(game.state().man_on(square), square)));
+        }
+    }
+}
+
+impl Evaluator<Chess> for Nnue {
+    fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    fn reset(&mut self, game: &Chess) {
+        self.ply = 0;
+        self.computed[0] = [None; 2];
+        self.evaluate(game);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, _game: &Chess) {
+        self.ply += 1;
+        self.computed[self.ply] = [None; 2];
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.ply -= 1;
+    }
+
+    fn evaluate(&mut self, game: &Chess) -> Score {
+        dispatch!(self.level, simd => self.evaluate_with(simd, game))
+    }
+}

@@ -1,0 +1,13 @@
+//! The evaluation: an efficiently updatable neural network, 768 → N×2 → 1.
+//!
+//! Each side has an accumulator over the men as it sees them, with its king mirrored onto the queen's side.
+//! The output is linear in the squared, clipped accumulators, with weights chosen by the number of men.
+
+mod accumulator;
+pub mod features;
+mod file;
+mod kernels;
+mod network;
+
+pub use accumulator::Nnue;
+pub use network::{BLOCK, EVALUATION_SCALE, FloatNetwork, MAX_HIDDEN, Network, WEIGHT_LIMIT};

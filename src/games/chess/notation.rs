@@ -1,0 +1,77 @@
+//! Chess as UCI writes it.
+
+use cozy_chess::{Color, File, Rank, Square};
+
+use super::moves::ChessMove;
+use super::{Chess, fen};
+use crate::game::{Dialect, Game, Notation, NotationError};
+
+const NULL_MOVE: &str = "0000";
+
+impl Notation for Chess {
+    fn parse_position(text: &str) -> Result<Self, NotationError> {
+        fen::parse(text).map(Self::from).map_err(NotationError::Position)
+    }
+
+    fn position_text(&self, dialect: Dialect) -> String {
+        let rights = Color::ALL.map(|color| *self.board().castle_rights(color));
+        let rooks_are_in_corners = rights.iter().all(|side| {
+            side.short.is_none_or(|file| file == File::H) && side.long.is_none_or(|file| file == File::A)
+        });
+        if dialect == Dialect::Standard && rooks_are_in_corners {
+            format!("{}", self.board())
+        } else {
+            format!("{:#}", self.board())
+        }
+    }
+
+    fn move_text(&self, mv: ChessMove, dialect: Dialect) -> String {
+        let mut named = mv.to_cozy();
+        // In a Chess960 position the king's own move can be one step or none, which would name another move.
+        if let Some((king, _)) = mv.castling_targets()
+            && dialect == Dialect::Standard
+            && (king as u8).abs_diff(mv.from() as u8) >= 2
+        {
+            named.to = king;
+        }
+        named.to_string()
+    }
+
+    fn parse_move(&self, text: &str) -> Result<ChessMove, NotationError> {
+        let illegal = || NotationError::Move(text.to_owned());
+        let lower_case = text.to_ascii_lowercase();
+        let named: cozy_chess::Move = lower_case.parse().map_err(|_| illegal())?;
+        // The parser ignores whatever follows a move.
+        if named.to_string() == lower_case && self.board().is_legal(named) {
+            return Ok(self.state().flagged(named));
+        }
+        let is_named = |mv: &ChessMove| self.move_text(*mv, Dialect::Standard) == lower_case;
+        self.legal_moves().into_iter().find(is_named).ok_or_else(illegal)
+    }
+
+    fn play_text(&mut self, text: &str) -> Result<(), NotationError> {
+        if text == NULL_MOVE && self.play_null() {
+            Ok(())
+        } else {
+            self.parse_move(text).map(|mv| self.play(mv))
+        }
+    }
+
+    fn diagram(&self, dialect: Dialect) -> String {
+        let board = self.board();
+        let letter = |square| match (board.piece_on(square), board.color_on(square)) {
+            (Some(piece), Some(Color::White)) => char::from(piece).to_ascii_uppercase(),
+            (Some(piece), _) => char::from(piece),
+            (None, _) => '.',
+        };
+        let mut text = String::new();
+        for rank in Rank::ALL.into_iter().rev() {
+            let row: String =
+                File::ALL.into_iter().flat_map(|file| [' ', letter(Square::new(file, rank))]).collect();
+            text += &format!("{rank} {row}\n");
+        }
+        let checkers: String = board.checkers().iter().map(|square| format!(" {square}")).collect();
+        let fen = self.position_text(dialect);
+        text + &format!("   a b c d e f g h\n\nFen: {fen}\nKey: {:016X}\nCheckers:{checkers}", self.key())
+    }
+}

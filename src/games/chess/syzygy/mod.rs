@@ -1,0 +1,172 @@
+//! Ronald de Man's Syzygy endgame tablebases.
+//!
+//! The reader is our own because pyrrhic-rs, the one permissive crate, keeps global state that a bad path
+//! spoils for good, prints to standard output, and goes on to map a file that it has found truncated.
+
+mod bytes;
+mod compression;
+mod indexing;
+mod material;
+mod probe;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use cozy_chess::{Board, CastleRights, Color};
+
+use self::material::Material;
+use self::probe::{Wdl, after};
+use self::table::{Kind, Table};
+use super::Chess;
+use super::moves::ChessMove;
+use super::position::FIFTY_MOVE_PLIES;
+use crate::game::{Game, Outcome, Ply, Score};
+use crate::search::{Bound, Oracle, RootVerdict};
+
+/// Greater than any distance in any table.
+const BEST_RANK: i32 = 1 << 16;
+
+/// The tables found on a path.
+#[derive(Default)]
+pub struct Tablebases {
+    tables: HashMap<(Material, Kind), Table>,
+    /// Positions with more men than this are not probed.
+    most_men: u32,
+}
+
+impl Tablebases {
+    /// Opens every sound table in `folders`, a list like the `PATH` variable, and describes each fault.
+    pub fn open(folders: &str) -> (Self, Vec<String>) {
+        let mut tablebases = Self::default();
+        let mut faults = Vec::new();
+        for folder in std::env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {
+            if let Err(error) = tablebases.add_folder(&folder, &mut faults) {
+                faults.push(format!("cannot use the tablebase folder {}: {error}", folder.display()));
+            }
+        }
+        let missing = tablebases.missing_tables();
+        if !missing.is_empty() {
+            faults.push(format!("missing tablebases, which others lead to: {}", missing.join(" ")));
+        }
+        tablebases.limit_to(u32::MAX);
+        (tablebases, faults)
+    }
+
+    fn add_folder(&mut self, folder: &Path, faults: &mut Vec<String>) -> std::io::Result<()> {
+        let mut is_empty = true;
+        for entry in std::fs::read_dir(folder)? {
+            let path = entry?.path();
+            let Some((material, kind)) = identify(&path) else { continue };
+            is_empty = false;
+            match Table::open(&path, material, kind) {
+                Ok(table) => drop(self.tables.insert((material, kind), table)),
+                Err(error) => faults.push(format!("cannot use the tablebase {}: {error}", path.display())),
+            }
+        }
+        if is_empty { Err(std::io::Error::other("it holds no .rtbw or .rtbz file")) } else { Ok(()) }
+    }
+
+    /// The WDL tables without which some table that is present cannot be probed.
+    fn missing_tables(&self) -> Vec<String> {
+        let needed =
+            self.tables.keys().flat_map(|&(material, _)| material.after_captures().chain([material]));
+        let missing =
+            needed.filter(|&material| material.men() > 2 && self.find(material, Kind::Wdl).is_none());
+        let stronger_first = |material: Material| {
+            let strength =
+                |side: &[u8; 6]| (side.iter().sum::<u8>(), side.iter().rev().copied().collect::<Vec<_>>());
+            if strength(&material.0[0]) < strength(&material.0[1]) { material.swapped() } else { material }
+        };
+        let names: BTreeSet<String> =
+            missing.map(|material| format!("{}.rtbw", stronger_first(material))).collect();
+        names.into_iter().collect()
+    }
+
+    /// Probes only positions of at most `men` men.
+    pub fn limit_to(&mut self, men: u32) {
+        self.most_men = self.largest().min(men);
+    }
+
+    fn largest(&self) -> u32 {
+        self.tables.keys().map(|(material, _)| material.men() as u32).max().unwrap_or(0)
+    }
+
+    /// What was found, if anything was.
+    pub fn summary(&self) -> Option<String> {
+        let [wdl, dtz] =
+            [Kind::Wdl, Kind::Dtz].map(|kind| self.tables.keys().filter(|key| key.1 == kind).count());
+        (wdl + dtz > 0)
+            .then(|| format!("found {wdl} WDL and {dtz} DTZ tablebases of up to {} men", self.largest()))
+    }
+
+    fn find(&self, material: Material, kind: Kind) -> Option<&Table> {
+        self.tables.get(&(material, kind)).or_else(|| self.tables.get(&(material.swapped(), kind)))
+    }
+
+    fn table(&self, board: &Board, kind: Kind) -> Option<&Table> {
+        self.find(Material::of(board), kind)
+    }
+
+    #[inline(always)]
+    fn covers(&self, board: &Board) -> bool {
+        self.most_men > 0
+            && board.occupied().len() <= self.most_men
+            && Color::ALL.iter().all(|&color| *board.castle_rights(color) == CastleRights::EMPTY)
+    }
+
+    /// Wins with time to spare rank alike, so that the search may pick the shortest mate among them.
+    /// As the fifty-move rule nears, or once a position has repeated, only the quickest progress will do.
+    fn judge_by_distance(&self, game: &mut Chess, mv: ChessMove) -> Option<RootVerdict> {
+        let is_draw = after(game, mv, |game| game.outcome() == Some(Outcome::DRAW));
+        let distance = if is_draw { 0 } else { self.dtz_by(game, mv)? };
+        let spare_plies =
+            i32::from(FIFTY_MOVE_PLIES) - i32::from(game.board().halfmove_clock()) - distance.abs();
+        let has_time = distance > 0 && spare_plies > 0 && !game.has_repeated();
+        let rank = if has_time { BEST_RANK } else { distance.signum() * BEST_RANK - distance };
+        let score = if spare_plies >= 0 { Score::proven_win_at(0).0 * distance.signum() } else { 0 };
+        Some(RootVerdict { rank, score: Score(score), ensures_progress: true })
+    }
+
+    fn judge_by_result(&self, game: &mut Chess, mv: ChessMove) -> Option<RootVerdict> {
+        let wdl = after(game, mv, |game| match game.outcome() {
+            Some(Outcome::DRAW) => Some(Wdl::Draw),
+            _ => self.wdl(game).map(|theirs| -theirs),
+        })?;
+        Some(RootVerdict { rank: wdl as i32, score: value(wdl, 0).0, ensures_progress: false })
+    }
+}
+
+fn identify(path: &Path) -> Option<(Material, Kind)> {
+    Some((path.file_stem()?.to_str()?.parse().ok()?, Kind::of_extension(path.extension()?.to_str()?)?))
+}
+
+/// A win is only a lower bound, since a search may find the mate.
+fn value(wdl: Wdl, ply: Ply) -> (Score, Bound) {
+    match wdl {
+        Wdl::Win => (Score::proven_win_at(ply), Bound::Lower),
+        Wdl::Loss => (-Score::proven_win_at(ply), Bound::Upper),
+        Wdl::BlessedLoss | Wdl::Draw | Wdl::CursedWin => (Score::DRAW, Bound::Exact),
+    }
+}
+
+impl Oracle<Chess> for Tablebases {
+    /// A result holds only while the fifty-move count is fresh.
+    #[inline(always)]
+    fn probe(&self, game: &mut Chess, ply: Ply) -> Option<(Score, Bound)> {
+        if !self.covers(game.board()) || game.board().halfmove_clock() != 0 {
+            return None;
+        }
+        self.wdl(game).map(|wdl| value(wdl, ply))
+    }
+
+    fn judge_root(&self, game: &mut Chess, moves: &[ChessMove]) -> Option<Vec<RootVerdict>> {
+        if !self.covers(game.board()) {
+            return None;
+        }
+        let by_distance: Option<_> = moves.iter().map(|&mv| self.judge_by_distance(game, mv)).collect();
+        by_distance.or_else(|| moves.iter().map(|&mv| self.judge_by_result(game, mv)).collect())
+    }
+}

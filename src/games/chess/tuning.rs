@@ -1,0 +1,76 @@
+//! Every tunable number of the chess search.
+
+use crate::search::alphabeta::Tuning;
+
+pub const SEARCH: Tuning = Tuning {
+    aspiration_min_depth: 4,
+    aspiration_margin: 20,
+
+    reverse_futility_max_depth: 8,
+    reverse_futility_margin_per_ply: 75,
+
+    razoring_max_depth: 3,
+    razoring_margin_per_ply: 300,
+
+    null_move_min_depth: 3,
+    null_move_reduction: 4,
+    null_move_depth_per_ply: 4,
+    null_move_lead_per_ply: 200,
+    null_move_max_lead_plies: 3,
+    null_move_verification_depth: 12,
+
+    internal_reduction_min_depth: 4,
+
+    late_move_count: 4,
+    futility_max_depth: 7,
+    futility_margin: 120,
+    futility_margin_per_ply: 100,
+    history_pruning_per_ply: 3000,
+    history_pruning_max_depth: 4,
+    quiet_exchange_loss_per_square_ply: 25,
+    capture_exchange_loss_per_ply: 100,
+
+    singular_min_depth: 7,
+    singular_entry_slack: 3,
+    singular_margin_per_ply: 2,
+    double_extension_margin: 25,
+
+    reduction_base: 800,
+    reduction_growth: 420,
+    reduction_at_cut_node: 1024,
+    reduction_when_not_improving: 600,
+    reduction_relief_on_pv: 1024,
+    reduction_relief_for_forcing: 800,
+    reduction_relief_for_captures: 1024,
+    history_per_reduced_ply: 10_000,
+    deeper_research_margin: 70,
+
+    horizon_futility_margin: 150,
+
+    mate_sweep_after_nodes: 200_000,
+    mate_sweep_plies: 6,
+};
+
+/// By [`super::moves::Man::kind`]. The king is never taken, and neither is an empty square.
+pub const EXCHANGE_VALUES: [i32; 8] = [100, 320, 330, 500, 950, 0, 0, 0];
+
+/// A history entry stays within plus and minus this.
+pub const HISTORY_LIMIT: i32 = 16_384;
+pub const HISTORY_BONUS_PER_PLY: i32 = 280;
+pub const HISTORY_BONUS_OFFSET: i32 = 180;
+pub const HISTORY_BONUS_LIMIT: i32 = 2200;
+/// How many points of capture history one unit of the victim's value counts for.
+pub const VICTIM_WEIGHT: i32 = 16;
+/// How many points of history it counts for to leave, or to enter, a square that a lesser man attacks.
+pub const THREAT_WEIGHT: i32 = 12_000;
+
+/// Corrections are kept in these fractions of an evaluation unit.
+pub const CORRECTION_GRAIN: i32 = 128;
+pub const CORRECTION_LIMIT: i32 = 80 * CORRECTION_GRAIN;
+/// The share of an error that is learnt per ply of depth, in 128ths.
+pub const CORRECTION_RATE: i32 = 2;
+/// The evaluation would fade to nothing after this many plies without a capture or a pawn move.
+pub const FADING_PLIES: i32 = 256;
+
+/// ProbCut's stages end at these numbers of knights, bishops, rooks and queens.
+pub const STAGE_PIECE_LIMITS: [u32; 2] = [4, 9];

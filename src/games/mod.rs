@@ -1,0 +1,3 @@
+//! The games, each with its rules, notation, evaluation and heuristics.
+
+pub mod chess;

@@ -1,0 +1,175 @@
+//! Collecting samples, and fitting a table to them.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::regression::Regression;
+use super::sampling::{Sample, Sampler};
+use super::{Calibrated, Design};
+use crate::learning::files::{Format, Journal};
+use crate::learning::{Purpose, jobs, rng_for};
+use crate::search::alphabeta::probcut::{Fit, ProbCutTable, Row};
+use crate::search::alphabeta::{Settings, Techniques};
+use crate::search::{Depth, Evaluator, Heuristics};
+
+const SAMPLES: Format = Format { name: "sigmacut-probcut-samples", version: 1 };
+/// The values of `HeuristicPruning`, in the order of a table's fits.
+pub const HEURISTIC_PRUNING: [bool; 2] = [true, false];
+/// A node is searched this much beyond its own height, so that the rows above it have more to go by.
+const EXTRA_DEPTH: Depth = 2;
+/// A row with fewer samples is extrapolated.
+const LEAST_SAMPLES: usize = 60;
+/// σ grows as a power of the plies between the two searches: at most as a random walk's does.
+const GREATEST_GROWTH: f64 = 0.5;
+
+/// The samples of each fit.
+pub type Samples = [Vec<Sample>; 2];
+
+pub struct Calibration<'a, G: Calibrated> {
+    pub evaluator: &'a G::Evaluator,
+    /// The single switches, before `HeuristicPruning` has its say.
+    pub switches: Techniques,
+    /// In the order of [`HEURISTIC_PRUNING`].
+    pub designs: [Design; 2],
+    pub seed: u64,
+}
+
+impl<G: Calibrated> Calibration<'_, G> {
+    /// The samples of the first `games` games: those in `journal`, and new ones, which are added to it.
+    pub fn collect(
+        &self,
+        journal: &Path,
+        games: u64,
+        threads: usize,
+        mut progress: impl FnMut(u64),
+    ) -> Result<Samples> {
+        let settings = json!({
+            "game": G::NAME,
+            "evaluation": ProbCutTable::hash_text(self.evaluator.hash()),
+            "techniques": self.switches.names(),
+            "heights": self.designs.each_ref().map(|design| design.sampled_height),
+            "seed": self.seed,
+        });
+        let mut by_game: Vec<Samples> = Vec::new();
+        let mut journal = Journal::resume(journal, SAMPLES, &settings, |record| {
+            by_game.push(serde_json::from_slice(record)?);
+            Ok(())
+        })?;
+        by_game.truncate(games as usize);
+        progress(by_game.len() as u64);
+        let sample_game = |sampler: &mut Sampler<G>, game| self.sample_game(sampler, game);
+        jobs::run_in_order(
+            by_game.len() as u64..games,
+            threads,
+            || Sampler::new(self.evaluator),
+            sample_game,
+            |found| {
+                journal.append(&serde_json::to_vec(&found)?)?;
+                by_game.push(found);
+                progress(by_game.len() as u64);
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        Ok([0, 1].map(|fit| by_game.iter().flat_map(|game| game[fit].clone()).collect()))
+    }
+
+    fn sample_game(&self, sampler: &mut Sampler<G>, game: u64) -> Samples {
+        let mut rng = rng_for(Purpose::Calibration, self.seed, game);
+        let roots = sampler.roots(self.designs[0].score_limit, &mut rng);
+        [0, 1].map(|fit| {
+            let Design { sampled_height, search_surplus, .. } = self.designs[fit];
+            let settings =
+                Settings::without_probcut(self.switches.with_heuristic_pruning(HEURISTIC_PRUNING[fit]));
+            let mut samples = Vec::new();
+            for root in &roots {
+                let visits = sampler.visits(root, &settings, sampled_height + search_surplus, 1, &mut rng);
+                for visit in visits.into_iter().filter(|visit| visit.height <= sampled_height) {
+                    let depth = sampled_height.min(visit.height + EXTRA_DEPTH);
+                    samples.push(sampler.measure(&visit.game, settings.techniques, depth));
+                }
+            }
+            samples
+        })
+    }
+
+    pub fn fit(&self, samples: &Samples) -> Result<ProbCutTable> {
+        let mut fits = Vec::new();
+        for ((design, samples), heuristic_pruning) in self.designs.iter().zip(samples).zip(HEURISTIC_PRUNING)
+        {
+            let mut rows = Vec::new();
+            for stage in 0..G::Heuristics::STAGES {
+                let too_few = || format!("stage {stage} has too few samples for a fit; play more games");
+                rows.extend(StageFitter { design, samples, stage }.rows().with_context(too_few)?);
+            }
+            fits.push(Fit {
+                heuristic_pruning,
+                techniques: self.switches.with_heuristic_pruning(heuristic_pruning).names(),
+                single_height: design.pairs.nearest_height(design.single_height),
+                score_limit: design.score_limit,
+                rows,
+            });
+        }
+        Ok(ProbCutTable {
+            game: G::NAME.into(),
+            evaluation: ProbCutTable::hash_text(self.evaluator.hash()),
+            fits,
+        })
+    }
+}
+
+/// The shallow and deep scores that `row` is about.
+pub fn points(samples: &[Sample], row: &Row, score_limit: i32) -> Vec<(f64, f64)> {
+    let of_stage = samples.iter().filter(|sample| sample.stage == row.stage);
+    of_stage.filter_map(|sample| sample.pair(row.shallow, row.height, score_limit)).collect()
+}
+
+struct StageFitter<'a> {
+    design: &'a Design,
+    samples: &'a [Sample],
+    stage: usize,
+}
+
+impl StageFitter<'_> {
+    fn rows(&self) -> Option<Vec<Row>> {
+        let pairs = self
+            .design
+            .pairs
+            .iter()
+            .flat_map(|(height, depths)| depths.iter().map(move |&depth| (height, depth)));
+        pairs
+            .map(|(height, shallow)| {
+                self.sampled(height, shallow).or_else(|| self.extrapolated(height, shallow))
+            })
+            .collect()
+    }
+
+    fn sampled(&self, height: Depth, shallow: Depth) -> Option<Row> {
+        let row = Row { stage: self.stage, height, shallow, t: self.design.threshold, ..Row::default() };
+        let points = points(self.samples, &row, self.design.score_limit);
+        let line = Regression::least_squares(&points)
+            .filter(|line| points.len() >= LEAST_SAMPLES && line.slope > 0.0)?;
+        let Regression { slope: a, intercept: b, sigma, correlation: r } = line.true_to_tails(&points, row.t);
+        Some(Row { a, b, sigma, r, samples: points.len(), ..row })
+    }
+
+    /// Takes the highest sampled pair of the same proportions, and widens its σ for the longer gap.
+    fn extrapolated(&self, height: Depth, shallow: Depth) -> Option<Row> {
+        let model = (1..height).rev().find_map(|lower| self.sampled(lower, shallow * lower / height))?;
+        let gap_ratio = f64::from(height - shallow) / f64::from(model.height - model.shallow);
+        let sigma = model.sigma * gap_ratio.max(1.0).powf(self.growth(&model));
+        Some(Row { height, shallow, sigma, r: 0.0, samples: 0, extrapolated: true, ..model })
+    }
+
+    /// The power of the gap by which σ has grown on the way to `model`'s height.
+    fn growth(&self, model: &Row) -> f64 {
+        let rows =
+            (model.shallow + 1..=model.height).filter_map(|height| self.sampled(height, model.shallow));
+        let logs: Vec<_> =
+            rows.map(|row| (f64::from(row.height - row.shallow).ln(), row.sigma.ln())).collect();
+        Regression::least_squares(&logs)
+            .map_or(GREATEST_GROWTH, |line| line.slope.clamp(0.0, GREATEST_GROWTH))
+    }
+}

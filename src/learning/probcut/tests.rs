@@ -1,0 +1,77 @@
+use super::audit::{Audit, Findings};
+use super::calibrate::{Calibration, HEURISTIC_PRUNING, Samples};
+use super::sampling::Sample;
+use super::*;
+use crate::engine::Assets;
+use crate::engine::options::Options;
+use crate::search::alphabeta::Techniques;
+use crate::search::alphabeta::probcut::ProbCutTable;
+
+/// Audits the embedded table with each σ multiplied by `factor`.
+fn audit(heuristic_pruning: bool, max_height: Depth, factor: f64) -> Findings {
+    let mut options = Options::default();
+    options.heuristic_pruning = heuristic_pruning;
+    let mut assets = Assets::<Chess>::load(&options).unwrap();
+    assets.table.fits.iter_mut().flat_map(|fit| &mut fit.rows).for_each(|row| row.sigma *= factor);
+    let (settings, fit) = (&assets.settings(&options), assets.fit(&options).unwrap());
+    let audit = Audit::<Chess> {
+        evaluator: &assets.evaluator,
+        settings,
+        fit,
+        cuts: 1000,
+        max_height,
+        seed: 0,
+        threads: 2,
+    };
+    audit.run(|_| {}).unwrap()
+}
+
+#[test]
+fn the_embedded_table_passes_its_audit() {
+    for findings in [audit(true, 6, 1.0), audit(false, 3, 1.0)] {
+        assert!(findings.passed && findings.pooled.cuts >= 1000, "{:?}", findings.pooled);
+    }
+}
+
+#[test]
+fn a_table_with_sigma_halved_fails() {
+    let findings = audit(true, 6, 0.5);
+    assert!(!findings.tails_passed && !findings.passed, "{:?}", findings.pooled);
+}
+
+#[test]
+fn a_table_with_sigma_quadrupled_fails() {
+    let findings = audit(false, 2, 4.0);
+    assert!(findings.cuts_passed && !findings.passed, "{:?}", findings.pooled);
+}
+
+/// Scores that drift further from the first with each ply, up to depth 4.
+fn drifting_samples() -> Vec<Sample> {
+    let sample = |index: i32| {
+        let scores = (0..=4).map(|depth| index % 101 * 5 + depth * (index % 7 - 3) * 10).collect();
+        Sample { stage: (index % 3) as usize, scores }
+    };
+    (0..3 * 7 * 101).map(sample).collect()
+}
+
+fn fit(samples: &Samples) -> anyhow::Result<ProbCutTable> {
+    let designs =
+        HEURISTIC_PRUNING.map(|on| Design { pairs: "4:0 16:0".parse().unwrap(), ..Chess::design(on) });
+    let evaluator = &Assets::<Chess>::load_evaluator(&Options::default())?;
+    Calibration::<Chess> { evaluator, switches: Techniques::all(), designs, seed: 0 }.fit(samples)
+}
+
+#[test]
+fn rows_beyond_the_samples_are_marked_and_wider() {
+    let table = fit(&[drifting_samples(), drifting_samples()]).unwrap();
+    let [sampled, beyond] = [0, 1].map(|row| table.fits[0].rows[row]);
+    assert_eq!((sampled.samples, sampled.extrapolated, beyond.extrapolated), (707, false, true));
+    assert!((sampled.a - 1.0).abs() < 1e-9 && (sampled.sigma - 80.0).abs() < 1.0, "{sampled:?}");
+    assert!((beyond.sigma / sampled.sigma - 2.0).abs() < 1e-9, "{beyond:?}");
+}
+
+#[test]
+fn too_few_samples_are_an_error_and_not_a_guess() {
+    let error = fit(&[drifting_samples(), drifting_samples()[..30].to_vec()]).unwrap_err();
+    assert!(error.to_string().contains("too few samples"));
+}

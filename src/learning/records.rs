@@ -1,0 +1,84 @@
+//! Training data: whole games from the start position, with the search's score for each move.
+
+use std::num::NonZeroU16;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::files::{Format, RecordReader};
+use crate::game::{Game, Move, Score};
+
+pub const FORMAT: Format = Format { name: "sigmacut-games", version: 1 };
+
+/// Stands for the score of a random opening move.
+const UNSCORED: i16 = i16::MIN;
+
+/// One game of self-play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameRecord<M> {
+    /// With the seed, the number decides the game.
+    pub number: u64,
+    /// The first player's margin: in a game without margins, 1, 0 or −1.
+    pub result: i16,
+    /// Each move, with the mover's score of the position before it.
+    pub moves: Vec<(M, Option<Score>)>,
+}
+
+impl<M: Move> GameRecord<M> {
+    pub fn scored_positions(&self) -> u64 {
+        self.moves.iter().filter(|(_, score)| score.is_some()).count() as u64
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = [&self.number.to_le_bytes()[..], &self.result.to_le_bytes()].concat();
+        for (mv, score) in &self.moves {
+            bytes.extend(mv.to_bits().get().to_le_bytes());
+            bytes.extend(score.map_or(UNSCORED, |score| score.0 as i16).to_le_bytes());
+        }
+        bytes
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (&number, rest) = bytes.split_first_chunk().context("a game is too short")?;
+        let (&result, rest) = rest.split_first_chunk().context("a game is too short")?;
+        let (moves, []) = rest.as_chunks() else { bail!("a game ends within a move") };
+        let read_move = |&[mv_low, mv_high, score_low, score_high]: &[u8; 4]| {
+            let bits =
+                NonZeroU16::new(u16::from_le_bytes([mv_low, mv_high])).context("a game has an empty move")?;
+            let score = i16::from_le_bytes([score_low, score_high]);
+            Ok((M::from_bits(bits), (score != UNSCORED).then_some(Score(score.into()))))
+        };
+        let moves = moves.iter().map(read_move).collect::<Result<_>>()?;
+        Ok(Self { number: u64::from_le_bytes(number), result: i16::from_le_bytes(result), moves })
+    }
+}
+
+/// A scored position of a recorded game. Score and result are the mover's.
+pub struct Labelled<'a, G: Game> {
+    pub game: &'a G,
+    pub game_number: u64,
+    pub mv: G::Move,
+    pub score: Score,
+    pub result: i16,
+}
+
+/// Replays every game of a data file.
+pub fn for_each_position<G: Game>(path: &Path, mut visit: impl FnMut(Labelled<G>)) -> Result<()> {
+    let mut reader = RecordReader::open(path, FORMAT)?;
+    let recorded = &reader.settings["game"];
+    ensure!(recorded == G::NAME, "{} holds games of {recorded}, not {}", path.display(), G::NAME);
+    let start = G::default();
+    while let Some(bytes) = reader.next_record()? {
+        let record = GameRecord::from_bytes(&bytes).with_context(|| path.display().to_string())?;
+        let (mut game, mut result) = (start.clone(), record.result);
+        for (mv, score) in record.moves {
+            ensure!(game.is_legal(mv), "{}: game {} has an illegal move", path.display(), record.number);
+            if let Some(score) = score {
+                visit(Labelled { game: &game, game_number: record.number, mv, score, result });
+            }
+            game.play(mv);
+            result = result.wrapping_neg();
+        }
+    }
+    Ok(())
+}

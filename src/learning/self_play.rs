@@ -1,0 +1,95 @@
+//! One game of the engine against itself, from a random opening.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::records::GameRecord;
+use crate::game::{Outcome, Score};
+use crate::games::chess::Chess;
+use crate::search::{Limits, Pool, Searchable, Unsupervised};
+
+/// How a game's self-play is opened and cut short.
+pub trait SelfPlay: Searchable {
+    /// An opening has this many random moves, or one more.
+    const OPENING_PLIES: usize;
+    /// An opening more lopsided than this is thrown away.
+    const OPENING_SCORE_LIMIT: i32;
+    /// A score this large for so many plies in a row wins.
+    const WIN_ADJUDICATION: (i32, usize);
+    /// A score this small for so many plies in a row, after so many plies, draws.
+    const DRAW_ADJUDICATION: (i32, usize, usize);
+}
+
+impl SelfPlay for Chess {
+    const OPENING_PLIES: usize = 8;
+    const OPENING_SCORE_LIMIT: i32 = 600;
+    const WIN_ADJUDICATION: (i32, usize) = (2000, 4);
+    const DRAW_ADJUDICATION: (i32, usize, usize) = (12, 12, 80);
+}
+
+/// Plays game `number` from a cleared pool, so that `rng` alone decides it.
+pub fn play<G: SelfPlay>(
+    pool: &mut Pool<G>,
+    limits: Limits,
+    number: u64,
+    rng: &mut ChaCha8Rng,
+) -> GameRecord<G::Move> {
+    /// An evaluation that finds no opening level must not stall the run.
+    const MOST_OPENINGS: usize = 100;
+    pool.clear();
+    let mut best_line = |game: &G| pool.search(game, &limits.into(), &mut Unsupervised).lines.swap_remove(0);
+    let mut openings = std::iter::repeat_with(|| random_opening::<G>(rng)).flatten().enumerate();
+    let (_, (mut game, mut moves)) = openings
+        .find(|(tried, (game, _))| {
+            *tried >= MOST_OPENINGS || best_line(game).score.0.abs() <= G::OPENING_SCORE_LIMIT
+        })
+        .expect("the openings never end");
+    let result_for_mover = loop {
+        match game.outcome() {
+            Some(Outcome::Loss) => break -1,
+            Some(Outcome::Margin(margin)) => break margin.0 as i16,
+            None => {}
+        }
+        if let Some(result) = adjudicate::<G>(&moves) {
+            break result;
+        }
+        let line = best_line(&game);
+        moves.push((line.moves[0], Some(line.score)));
+        game.play(line.moves[0]);
+    };
+    let result = if moves.len().is_multiple_of(2) { result_for_mover } else { -result_for_mover };
+    GameRecord { number, result, moves }
+}
+
+type Moves<G> = Vec<(<G as crate::game::Game>::Move, Option<Score>)>;
+
+/// `None` if the random moves ended the game.
+fn random_opening<G: SelfPlay>(rng: &mut ChaCha8Rng) -> Option<(G, Moves<G>)> {
+    let mut game = G::default();
+    let mut moves = Vec::new();
+    for _ in 0..G::OPENING_PLIES + usize::from(rng.random::<bool>()) {
+        let mv = *game.legal_moves().choose(rng)?;
+        game.play(mv);
+        moves.push((mv, None));
+    }
+    game.outcome().is_none().then_some((game, moves))
+}
+
+/// The result for the side to move, if the last scores leave no doubt.
+fn adjudicate<G: SelfPlay>(moves: &Moves<G>) -> Option<i16> {
+    let all_recent = |plies: usize, holds: &dyn Fn(i32) -> bool| {
+        let for_mover = moves.iter().rev().zip([-1, 1].into_iter().cycle());
+        let scores = for_mover.map_while(|((_, score), sign)| score.map(|score| sign * score.0));
+        scores.take(plies).filter(|&score| holds(score)).count() == plies
+    };
+    let (winning, winning_plies) = G::WIN_ADJUDICATION;
+    let (level, level_plies, earliest_draw) = G::DRAW_ADJUDICATION;
+    if all_recent(winning_plies, &|score| score >= winning) {
+        Some(1)
+    } else if all_recent(winning_plies, &|score| score <= -winning) {
+        Some(-1)
+    } else {
+        (moves.len() >= earliest_draw && all_recent(level_plies, &|score| score.abs() <= level)).then_some(0)
+    }
+}

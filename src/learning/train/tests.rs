@@ -1,0 +1,93 @@
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::games::chess::Chess;
+use crate::games::chess::nnue::Nnue;
+use crate::learning::datagen::Datagen;
+use crate::learning::records::for_each_position;
+use crate::search::Evaluator;
+use crate::search::alphabeta::Techniques;
+
+const RECIPE: Recipe =
+    Recipe { hidden: 64, epochs: 30, learning_rate: 0.005, weight_decay: 0.1, result_weight: 0.0, seed: 1 };
+
+fn games() -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("games");
+    let datagen = Datagen {
+        output: &output,
+        positions: 12_000,
+        nodes: 20,
+        seed: 1,
+        threads: 2,
+        techniques: Techniques::all(),
+    };
+    datagen.run::<Chess>(&Nnue::new(Network::material()), |_| {}).unwrap();
+    (folder, output)
+}
+
+#[test]
+fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_trainer() {
+    let (folder, file) = games();
+    let (data, checkpoint) =
+        (Dataset::load(std::slice::from_ref(&file)).unwrap(), folder.path().join("checkpoint"));
+    let mut trainer = Trainer::resume(RECIPE, &data, &checkpoint).unwrap();
+    let untrained = trainer.held_out_loss();
+    let losses: Vec<f64> =
+        (0..RECIPE.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
+    assert!(losses[losses.len() - 1] < untrained / 2.0, "{untrained} {losses:?}");
+
+    let (mut quantised, mut pass) = (Nnue::new(trainer.network()), trainer.pass());
+    let (mut error, mut size) = (0.0, 0.0);
+    for_each_position::<Chess>(&file, |position| {
+        quantised.reset(position.game);
+        let float = pass.score(&trainer.optimiser.network, &Sample::new(position.game, position.score, 0));
+        error += (quantised.evaluate(position.game).0 as f32 - float).abs();
+        size += float.abs();
+    })
+    .unwrap();
+    assert!(error < 0.03 * size, "{error} of {size}");
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    let samples = [Sample::new(&Chess::default(), Score(300), 1)];
+    let network = Optimiser::new(32, &mut rng_for(Purpose::InitialWeights, 1, 0)).network;
+    let (mut pass, mut gradient) = (Pass::new(32, 0.5), FloatNetwork::zeroed(32));
+    pass.run(&network, &samples, Some(&mut gradient));
+    let steep: Vec<usize> =
+        (0..network.values.len()).filter(|&index| gradient.values[index].abs() > 1e-3).collect();
+    assert!(steep.len() > 100);
+    for index in steep {
+        let [lower, higher] = [-0.004, 0.004].map(|step| {
+            let mut moved = network.clone();
+            moved.values[index] += step;
+            pass.run(&moved, &samples, None)
+        });
+        let slope = f64::from(gradient.values[index]);
+        assert!(((higher - lower) / 0.008 - slope).abs() < 4e-4 + 0.02 * slope.abs(), "weight {index}");
+    }
+}
+
+#[test]
+fn restarts_and_threads_do_not_change_the_weights() {
+    let (folder, file) = games();
+    let (data, recipe) = (Dataset::load(&[file]).unwrap(), Recipe { epochs: 3, ..RECIPE });
+    let train = |name: &str, threads, epochs| {
+        let checkpoint = folder.path().join(name);
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let mut trainer = Trainer::resume(recipe, &data, &checkpoint).unwrap();
+            for _ in 0..epochs {
+                trainer.train_epoch(|_| {}).unwrap();
+            }
+            trainer.optimiser.to_bytes()
+        })
+    };
+    train("interrupted", 3, 1);
+    assert!(train("interrupted", 2, 2) == train("straight", 1, 3));
+    let other =
+        Trainer::resume(Recipe { seed: 2, ..recipe }, &data, &folder.path().join("straight")).map(drop);
+    assert!(other.unwrap_err().to_string().contains("seed = 1, not 2"));
+}

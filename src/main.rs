@@ -1,0 +1,5 @@
+//! The `sigmacut` program.
+
+fn main() -> std::process::ExitCode {
+    sigmacut::run()
+}

@@ -1,0 +1,176 @@
+//! Iterative deepening, and the reports that it sends.
+
+use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::mate_sweep::shortest_mate;
+use super::root::{CHATTER_DELAY, RootMove};
+use super::settings::last_depth;
+use super::table::Selectivity;
+use super::{Search, Searched};
+use crate::game::Score;
+use crate::search::clock::Trend;
+use crate::search::{Bound, Depth, Evaluator, Limits, Line, Report, Request, Searchable};
+
+/// On a clock, a mate is played once an iteration this many plies beyond twice its length has confirmed it.
+const MATE_CONFIRMATION_PLIES: usize = 8;
+
+/// What the search would answer if it were stopped now.
+struct Answer<M> {
+    depth: Depth,
+    lines: Vec<Line<M>>,
+}
+
+impl<G: Searchable> Search<'_, G> {
+    /// Searches ever deeper until a limit is reached, and returns the final report.
+    pub fn deepen(
+        mut self,
+        mut roots: Vec<RootMove<G::Move>>,
+        request: &Request<G::Move>,
+    ) -> Report<G::Move> {
+        if roots.is_empty() {
+            let line = Line { score: self.final_score(), bound: Bound::Exact, moves: Vec::new() };
+            return self.report(&Answer { depth: 0, lines: vec![line] });
+        }
+        self.consults_oracle = !roots[0].verdict.is_some_and(|verdict| verdict.ensures_progress);
+        self.order_root_moves(&mut roots);
+        let mut answer = self.unsearched_answer(&roots[..request.lines.clamp(1, roots.len())]);
+        let mut sweep_is_pending = answer.lines.len() == 1 && self.selectivity != Selectivity::EXACT;
+        let mut stability = 0;
+        let mut nodes_by_depth = vec![1];
+        let last_depth = last_depth(&request.limits);
+        for depth in 1..=last_depth {
+            let former_best = roots[0].mv();
+            self.root_depth = depth;
+            if self.iterate(&mut roots, &mut answer).is_err() {
+                break;
+            }
+            stability = if roots[0].mv() == former_best { stability + 1 } else { 0 };
+            nodes_by_depth.push(self.nodes);
+            let report = self.report(&answer);
+            self.watch.supervisor.progress(&report);
+            let trend = Trend {
+                stability,
+                best_move_effort: roots[0].nodes as f64 / self.nodes as f64,
+                branching_factor: branching_factor(&nodes_by_depth),
+                is_settled: roots.len() == 1 || is_confirmed_mate(roots[0].line.score, depth),
+            };
+            if depth == last_depth
+                || is_reached(&request.limits, &report)
+                || !self.watch.allows_iteration(report.nodes, trend)
+            {
+                break;
+            }
+            // The first iteration's grace is over.
+            self.look_up();
+            if sweep_is_pending && self.nodes >= Self::TUNING.mate_sweep_after_nodes {
+                sweep_is_pending = false;
+                if let Ok(Some(mate)) = self.overlooked_mate(&roots) {
+                    answer = Answer { depth: depth + 1, lines: vec![mate] };
+                    break;
+                }
+            }
+        }
+        self.report(&answer)
+    }
+
+    /// The answer of a search that is stopped before it has finished a single move.
+    fn unsearched_answer(&mut self, roots: &[RootMove<G::Move>]) -> Answer<G::Move> {
+        let score = self.worker.evaluator.evaluate(&self.game);
+        let line = |root: &RootMove<_>| Line { score, bound: Bound::Exact, moves: vec![root.mv()] };
+        Answer { depth: 0, lines: roots.iter().map(line).collect() }
+    }
+
+    fn iterate(&mut self, roots: &mut [RootMove<G::Move>], answer: &mut Answer<G::Move>) -> Searched<()> {
+        self.selective_depth = 0;
+        match answer.lines.len() {
+            1 => self.find_best_line(roots, answer)?,
+            count => self.find_several_lines(roots, count)?,
+        }
+        let lines = roots[..answer.lines.len()].iter().map(RootMove::reported).collect();
+        *answer = Answer { depth: self.root_depth, lines };
+        Ok(())
+    }
+
+    /// With one line, even an unfinished iteration improves the answer.
+    fn find_best_line(
+        &mut self,
+        roots: &mut [RootMove<G::Move>],
+        answer: &mut Answer<G::Move>,
+    ) -> Searched<()> {
+        let before = roots[0].line.clone();
+        let outcome = self.aspire(top_rank(roots), 0, before.score, |search, line| {
+            if search.watch.elapsed() >= CHATTER_DELAY {
+                *answer = Answer { depth: search.root_depth, lines: vec![line] };
+                let report = search.report(answer);
+                search.watch.supervisor.progress(&report);
+            }
+        });
+        // A loss is proven only when every other move has been searched too.
+        if outcome.is_err() && roots[0].line != before && !roots[0].line.score.is_loss() {
+            *answer = Answer { depth: self.root_depth, lines: vec![roots[0].reported()] };
+        }
+        outcome
+    }
+
+    /// Several lines are reported only together, at one depth.
+    fn find_several_lines(&mut self, roots: &mut [RootMove<G::Move>], count: usize) -> Searched<()> {
+        for found in 0..count {
+            let guess = roots[found].line.score;
+            self.aspire(top_rank(&mut roots[found..]), found, guess, |_, _| {})?;
+        }
+        roots[..count].sort_by_key(|root| Reverse((root.rank(), root.line.score)));
+        Ok(())
+    }
+
+    /// A mate shorter than any that the search has found. Being the shortest, it ends the search.
+    fn overlooked_mate(&mut self, roots: &[RootMove<G::Move>]) -> Searched<Option<Line<G::Move>>> {
+        let shorter = roots[0].line.score.mate_distance().map_or(usize::MAX, |plies| plies - 1);
+        let moves: Vec<_> = roots.iter().map(RootMove::mv).collect();
+        shortest_mate(&self.game.clone(), &moves, Self::TUNING.mate_sweep_plies.min(shorter), &mut || {
+            self.look_up();
+            !self.shared.stop.load(Relaxed)
+        })
+    }
+
+    fn report(&mut self, answer: &Answer<G::Move>) -> Report<G::Move> {
+        Report {
+            depth: answer.depth,
+            selective_depth: answer
+                .lines
+                .iter()
+                .map(|line| line.moves.len())
+                .fold(self.selective_depth, usize::max),
+            lines: answer.lines.clone(),
+            nodes: self.total_nodes(),
+            oracle_hits: self.shared.counters.oracle_hits.load(Relaxed),
+            elapsed: self.watch.elapsed(),
+            table_fill: self.table.fill(),
+        }
+    }
+}
+
+/// The leading moves that the oracle ranks alike.
+fn top_rank<M: Copy>(roots: &mut [RootMove<M>]) -> &mut [RootMove<M>] {
+    let count = roots.iter().take_while(|root| root.rank() == roots[0].rank()).count();
+    &mut roots[..count]
+}
+
+/// Growth per iteration, over the last two so that odd and even depths cancel.
+fn branching_factor(nodes_by_depth: &[u64]) -> f64 {
+    match *nodes_by_depth {
+        [.., earlier, _, latest] => (latest as f64 / earlier as f64).sqrt(),
+        _ => 1.0,
+    }
+}
+
+fn is_confirmed_mate(score: Score, depth: Depth) -> bool {
+    score.mate_distance().is_some_and(|plies| depth as usize >= 2 * plies + MATE_CONFIRMATION_PLIES)
+}
+
+/// Whether a limit that is checked between iterations is reached.
+fn is_reached<M>(limits: &Limits, report: &Report<M>) -> bool {
+    let mate = report.lines[0].score.mate_in_moves();
+    limits.soft_nodes.is_some_and(|nodes| report.nodes >= nodes)
+        || limits.mate.zip(mate).is_some_and(|(wanted, found)| found.unsigned_abs() <= wanted)
+}

@@ -1,0 +1,33 @@
+//! The table's memory: refused rather than overcommitted, and resident before it is first needed.
+
+use std::io;
+
+use memmap2::MmapMut;
+
+/// Smaller blocks are not worth asking the system about.
+const ALWAYS_AFFORDABLE_BYTES: usize = 64 << 20;
+
+/// Zeroed, page-aligned memory that is not yet resident. `reclaimed` bytes are freed before it is touched.
+pub fn reserve(bytes: usize, reclaimed: usize) -> io::Result<MmapMut> {
+    // An overcommitting system grants more than it has, and kills the process that touches it.
+    if bytes > ALWAYS_AFFORDABLE_BYTES
+        && let Some(available) = available_bytes().map(|free| free + reclaimed as u64)
+        && bytes as u64 > available
+    {
+        return Err(io::Error::other(format!("only {} MB are available", available >> 20)));
+    }
+    let memory = MmapMut::map_anon(bytes)?;
+    #[cfg(target_os = "linux")]
+    if let Err(error) = memory.advise(memmap2::Advice::HugePage) {
+        log::debug!("no huge pages: {error}");
+    }
+    Ok(memory)
+}
+
+fn available_bytes() -> Option<u64> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory();
+    let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    let available = system.available_memory();
+    (available > 0).then(|| available.min(in_container.unwrap_or(u64::MAX)))
+}

@@ -1,0 +1,36 @@
+//! Iterative-deepening NegaScout with Multi-ProbCut.
+//!
+//! `deepening` drives `root`, which searches each move with `node`. A node tries `pruning` and `probcut`,
+//! then searches its `moves`, down to the `horizon`.
+
+mod deepening;
+mod horizon;
+pub mod mate_sweep;
+mod memory;
+mod moves;
+mod node;
+pub mod probcut;
+mod pruning;
+pub mod reference;
+mod root;
+mod settings;
+mod state;
+mod table;
+mod tuning;
+mod watch;
+
+pub use probcut::Recorder;
+pub use settings::{Settings, Techniques};
+pub(super) use state::{Search, Shared, Worker};
+pub use table::AllocationError;
+pub(super) use table::Table;
+pub use tuning::Tuning;
+pub(super) use watch::Watch;
+
+use crate::game::Score;
+
+/// The search was told to stop; whatever it was computing is void.
+#[derive(Clone, Copy, Debug)]
+pub struct Interrupted;
+
+type Searched<T = Score> = Result<T, Interrupted>;

@@ -1,0 +1,221 @@
+//! The ProbCut table as it is stored: versioned TOML with one row a line.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::game::Score;
+use crate::search::{Depth, MAX_DEPTH};
+
+const FORMAT: &str = "sigmacut-probcut";
+const VERSION: u32 = 1;
+const MAX_STAGES: usize = 256;
+
+/// Text that is no usable table.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct TableError(String);
+
+/// The model `deep = a · shallow + b + e` for one stage, height and try.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Row {
+    pub stage: usize,
+    pub height: Depth,
+    /// The depth of the check search.
+    pub shallow: Depth,
+    pub t: f64,
+    pub a: f64,
+    pub b: f64,
+    pub sigma: f64,
+    /// The correlation of the samples.
+    #[serde(default)]
+    pub r: f64,
+    #[serde(default)]
+    pub samples: usize,
+    /// The row follows from the trend of the others, not from samples of its own.
+    #[serde(default)]
+    pub extrapolated: bool,
+}
+
+impl Row {
+    pub fn cell(&self) -> (usize, Depth) {
+        (self.stage, self.height)
+    }
+
+    fn fault(&self) -> Option<&'static str> {
+        let is_positive = |value: f64| value.is_finite() && value > 0.0;
+        if self.stage >= MAX_STAGES || self.height > MAX_DEPTH {
+            Some("the stage or the height is too large")
+        } else if !(0..self.height).contains(&self.shallow) {
+            Some("shallow must be at least 0 and below the height")
+        } else if ![self.t, self.a, self.sigma].into_iter().all(is_positive) || !self.b.is_finite() {
+            Some("t, a and sigma must be positive, and b finite")
+        } else {
+            None
+        }
+    }
+}
+
+/// The rows fitted under one value of `HeuristicPruning`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fit {
+    pub heuristic_pruning: bool,
+    /// The techniques that the sampled searches used.
+    pub techniques: Vec<String>,
+    /// The one height at which `ProbCut=single` cuts.
+    pub single_height: Depth,
+    /// Shallow scores beyond this were not fitted, so no check looks there.
+    pub score_limit: i32,
+    pub rows: Vec<Row>,
+}
+
+/// The fits for one game and one evaluation.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct ProbCutTable {
+    pub game: String,
+    /// The evaluation's hash, as [`Self::hash_text`] writes it.
+    pub evaluation: String,
+    #[serde(rename = "fit")]
+    pub fits: Vec<Fit>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    format: Option<String>,
+    version: Option<u32>,
+}
+
+impl ProbCutTable {
+    pub fn hash_text(hash: u64) -> String {
+        format!("{hash:016x}")
+    }
+
+    pub fn parse(text: &str) -> Result<Self, TableError> {
+        let located = |error: toml::de::Error| {
+            let line = 1 + text
+                .bytes()
+                .take(error.span().map_or(0, |span| span.start))
+                .filter(|&b| b == b'\n')
+                .count();
+            TableError(format!("line {line}: {}", error.message()))
+        };
+        let header: Header = toml::from_str(text).map_err(located)?;
+        match (header.format.as_deref(), header.version) {
+            (Some(FORMAT), Some(VERSION)) => {}
+            (Some(FORMAT), Some(other)) => {
+                return Err(TableError(format!(
+                    "the table has version {other}; this release reads {VERSION}"
+                )));
+            }
+            _ => {
+                return Err(TableError(format!(
+                    "not a ProbCut table: no format = {FORMAT:?} with a version"
+                )));
+            }
+        }
+        let table: Self = toml::from_str(text).map_err(located)?;
+        table.fits.iter().try_for_each(Fit::validate)?;
+        Ok(table)
+    }
+
+    pub fn fit(&self, heuristic_pruning: bool) -> Option<&Fit> {
+        self.fits.iter().find(|fit| fit.heuristic_pruning == heuristic_pruning)
+    }
+}
+
+impl Fit {
+    fn validate(&self) -> Result<(), TableError> {
+        if self.score_limit <= 0 || (Score(self.score_limit.min(Score::INFINITE.0)) + 1).is_decided() {
+            return Err(TableError(format!(
+                "score_limit {} is not a positive, undecided score",
+                self.score_limit
+            )));
+        }
+        match self.rows.iter().find_map(|row| Some((row, row.fault()?))) {
+            Some((row, fault)) => {
+                Err(TableError(format!("stage {}, height {}: {fault}", row.stage, row.height)))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for ProbCutTable {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "# deep = a * shallow + b, give or take sigma. Written by `sigmacut calibrate`.")?;
+        writeln!(out, "format = {FORMAT:?}\nversion = {VERSION}")?;
+        writeln!(out, "game = {:?}\nevaluation = {:?}", self.game, self.evaluation)?;
+        for fit in &self.fits {
+            writeln!(out, "\n[[fit]]\nheuristic_pruning = {}", fit.heuristic_pruning)?;
+            writeln!(out, "techniques = {:?}", fit.techniques)?;
+            writeln!(
+                out,
+                "single_height = {}\nscore_limit = {}\nrows = [",
+                fit.single_height, fit.score_limit
+            )?;
+            for Row { stage, height, shallow, t, a, b, sigma, r, samples, extrapolated } in &fit.rows {
+                write!(
+                    out,
+                    "  {{ stage = {stage}, height = {height:2}, shallow = {shallow:2}, t = {t:.2}, "
+                )?;
+                write!(out, "a = {a:.3}, b = {b:6.1}, sigma = {sigma:5.1}, ")?;
+                if *extrapolated {
+                    writeln!(out, "extrapolated = true }},")?;
+                } else {
+                    writeln!(out, "r = {r:.3}, samples = {samples} }},")?;
+                }
+            }
+            writeln!(out, "]")?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VERSION_ONE: &str = r#"
+format = "sigmacut-probcut"
+version = 1
+game = "chess"
+evaluation = "00000000000000ab"
+[[fit]]
+heuristic_pruning = true
+techniques = ["NullMove"]
+single_height = 8
+score_limit = 900
+rows = [
+  { stage = 1, height = 8, shallow = 4, t = 1.5, a = 1.05, b = -2.5, sigma = 60.5, r = 0.97, samples = 300 },
+  { stage = 1, height = 20, shallow = 8, t = 1.5, a = 1.1, b = 0.0, sigma = 80.0, extrapolated = true },
+]
+"#;
+
+    #[test]
+    fn a_table_reads_back_as_it_was_written() {
+        let table = ProbCutTable::parse(VERSION_ONE).unwrap();
+        assert_eq!(table.fit(true).unwrap().rows[0].sigma, 60.5);
+        assert_eq!(table.fit(false), None);
+        assert_eq!(ProbCutTable::parse(&table.to_string()).unwrap(), table);
+    }
+
+    #[test]
+    fn each_fault_is_named() {
+        for (good, bad, message) in [
+            ("version = 1", "version = 2", "version 2"),
+            ("sigmacut-probcut", "other", "not a ProbCut table"),
+            ("sigma = 60.5", "sigma = nan", "stage 1, height 8"),
+            ("a = 1.05", "a = 0.0", "must be positive"),
+            ("shallow = 4", "shallow = 8", "below the height"),
+            ("height = 20", "height = 2000000000", "too large"),
+            ("score_limit = 900", "score_limit = 31999", "score_limit"),
+            ("b = -2.5", "b = oops", "line 12"),
+            ("b = -2.5", "bee = 1", "bee"),
+        ] {
+            let error = ProbCutTable::parse(&VERSION_ONE.replace(good, bad)).unwrap_err().to_string();
+            assert!(error.contains(message), "{bad}: {error}");
+        }
+    }
+}

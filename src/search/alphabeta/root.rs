@@ -1,0 +1,150 @@
+//! The root: its moves, their order from one iteration to the next, and aspiration windows.
+
+use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::moves::PickerOf;
+use super::{Search, Searched, Shared};
+use crate::game::Score;
+use crate::search::{Bound, Depth, Line, Oracle, Picker, RootVerdict, Scope, Searchable, Window};
+
+/// Bounds and current moves are news only in a search that has run this long.
+pub(super) const CHATTER_DELAY: Duration = Duration::from_millis(1000);
+
+/// A root move and what the search has found out about it.
+#[derive(Clone, Debug)]
+pub struct RootMove<M> {
+    /// The best line that starts with the move. Its score is minus infinity while only a bound is known.
+    pub(super) line: Line<M>,
+    pub(super) verdict: Option<RootVerdict>,
+    pub(super) nodes: u64,
+}
+
+impl<M: Copy> RootMove<M> {
+    pub(super) fn mv(&self) -> M {
+        self.line.moves[0]
+    }
+
+    pub(super) fn rank(&self) -> Option<i32> {
+        self.verdict.map(|verdict| verdict.rank)
+    }
+
+    /// The line as it is reported: the oracle's word counts for more than any estimate.
+    pub(super) fn reported(&self) -> Line<M> {
+        match self.verdict {
+            Some(RootVerdict { score, .. }) if self.line.score.mate_distance().is_none() => {
+                Line { score, bound: Bound::Exact, moves: self.line.moves.clone() }
+            }
+            _ => self.line.clone(),
+        }
+    }
+}
+
+impl<G: Searchable> Shared<'_, G> {
+    /// The legal moves among `only` (all, if it is empty), with the oracle's verdicts.
+    pub fn root_moves(&self, game: &G, only: &[G::Move]) -> Vec<RootMove<G::Move>> {
+        let mut moves = game.legal_moves();
+        moves.retain(|mv| only.is_empty() || only.contains(mv));
+        let verdicts = self.oracle.judge_root(&mut game.clone(), &moves).unwrap_or_default();
+        self.counters.oracle_hits.fetch_add(verdicts.len() as u64, Relaxed);
+        let root_move = |(index, &mv)| RootMove {
+            line: Line { score: -Score::INFINITE, bound: Bound::Exact, moves: vec![mv] },
+            verdict: verdicts.get(index).copied(),
+            nodes: 0,
+        };
+        moves.iter().enumerate().map(root_move).collect()
+    }
+}
+
+impl<G: Searchable> Search<'_, G> {
+    /// Orders the moves for the first iteration: by the oracle's rank, then as any node would.
+    pub(super) fn order_root_moves(&self, roots: &mut [RootMove<G::Move>]) {
+        let mut picker =
+            PickerOf::<G>::new(Scope::All, self.probe_table().and_then(|entry| entry.best_move), 0);
+        let order: Vec<_> = std::iter::from_fn(|| picker.next(&self.game, &self.worker.heuristics)).collect();
+        roots.sort_by_cached_key(|root| (Reverse(root.rank()), order.iter().position(|&mv| mv == root.mv())));
+    }
+
+    /// Brings the best of `roots` to the front, widening the window around `guess` until the score is inside.
+    /// `on_bound` hears of each line whose score fell outside.
+    pub(super) fn aspire(
+        &mut self,
+        roots: &mut [RootMove<G::Move>],
+        moves_before: usize,
+        guess: Score,
+        mut on_bound: impl FnMut(&mut Self, Line<G::Move>),
+    ) -> Searched<()> {
+        let mut margin = Self::TUNING.aspiration_margin;
+        let mut window = Window::FULL;
+        if self.root_depth >= Self::TUNING.aspiration_min_depth && !guess.is_decided() {
+            window = Window { alpha: widened(guess - margin), beta: widened(guess + margin) };
+        }
+        let mut fail_highs = 0;
+        loop {
+            let depth = self.root_depth - self.relief_after(fail_highs);
+            let score = self.search_root(roots, moves_before, window, depth)?;
+            margin += margin / 2;
+            match window.bound_of(score) {
+                Bound::Exact => return Ok(()),
+                Bound::Lower => {
+                    window.beta = widened(score + margin);
+                    fail_highs = if score.is_decided() { 0 } else { fail_highs + 1 };
+                    on_bound(self, roots[0].reported());
+                }
+                Bound::Upper => {
+                    window.alpha = widened(score - margin);
+                    fail_highs = 0;
+                    let line = Line { score, bound: Bound::Upper, moves: roots[0].line.moves.clone() };
+                    on_bound(self, RootMove { line, ..roots[0] }.reported());
+                }
+            }
+        }
+    }
+
+    /// A move that keeps failing high is confirmed at less depth; this is a reduction like any other.
+    fn relief_after(&self, fail_highs: Depth) -> Depth {
+        const MOST_PLIES: Depth = 3;
+        let reduces = self.uses(super::Techniques::INTERNAL_REDUCTIONS);
+        if reduces { fail_highs.min(MOST_PLIES).min(self.root_depth - 1) } else { 0 }
+    }
+
+    /// Searches `roots` in order. Each move that raises alpha goes to the front at once, so that an
+    /// interrupted iteration keeps what it found and the next one tries former best moves first.
+    fn search_root(
+        &mut self,
+        roots: &mut [RootMove<G::Move>],
+        moves_before: usize,
+        mut window: Window,
+        depth: Depth,
+    ) -> Searched {
+        let node = self.assess::<true>(window, depth, false, self.probe_table());
+        let mut best_score = -Score::INFINITE;
+        for index in 0..roots.len() {
+            let mv = roots[index].mv();
+            if self.watch.elapsed() >= CHATTER_DELAY {
+                self.watch.supervisor.current_move(self.root_depth, mv, moves_before + index + 1);
+            }
+            let nodes_before = self.nodes;
+            let score = self.search_move::<true>(&node, self.candidate(mv, index), window, 0, best_score)?;
+            roots[index].nodes += self.nodes - nodes_before;
+            best_score = best_score.max(score);
+            if score > window.alpha {
+                self.extend_variation(mv);
+                let moves = self.worker.variations[0].clone();
+                roots[index].line = Line { score, bound: window.bound_of(score), moves };
+                roots[..=index].rotate_right(1);
+                if score >= window.beta {
+                    break;
+                }
+                window.alpha = score;
+            }
+        }
+        Ok(best_score)
+    }
+}
+
+/// A window's edge; among decided scores there is nothing to aspire to.
+fn widened(edge: Score) -> Score {
+    if edge.is_decided() { Score(Score::INFINITE.0 * edge.0.signum()) } else { edge }
+}

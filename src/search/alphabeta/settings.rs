@@ -1,0 +1,99 @@
+//! Which techniques a search uses.
+
+use super::probcut::Plan;
+use super::table::Selectivity;
+use crate::search::{Depth, Limits, MAX_DEPTH};
+
+bitflags::bitflags! {
+    /// Every technique but ProbCut that can change the value of a search.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Techniques: u16 {
+        const NULL_MOVE = 1;
+        const REVERSE_FUTILITY = 1 << 1;
+        const RAZORING = 1 << 2;
+        const FUTILITY = 1 << 3;
+        const LATE_MOVE_PRUNING = 1 << 4;
+        const LATE_MOVE_REDUCTIONS = 1 << 5;
+        const EXCHANGE_PRUNING = 1 << 6;
+        const INTERNAL_REDUCTIONS = 1 << 7;
+        const MULTI_CUT = 1 << 8;
+        const SINGULAR_EXTENSIONS = 1 << 9;
+        const CHECK_EXTENSIONS = 1 << 10;
+        const CORRECTION_HISTORY = 1 << 11;
+        /// A table entry may answer a search shallower than its own.
+        const TABLE_GRAFTS = 1 << 12;
+    }
+}
+
+impl Techniques {
+    /// The unsound pruning and reductions.
+    pub const HEURISTIC_PRUNING: Self = Self::all()
+        .difference(Self::SINGULAR_EXTENSIONS)
+        .difference(Self::CHECK_EXTENSIONS)
+        .difference(Self::CORRECTION_HISTORY)
+        .difference(Self::TABLE_GRAFTS);
+
+    /// Each technique with its name in options and files.
+    pub const NAMED: [(&str, Self); 13] = [
+        ("NullMove", Self::NULL_MOVE),
+        ("ReverseFutility", Self::REVERSE_FUTILITY),
+        ("Razoring", Self::RAZORING),
+        ("Futility", Self::FUTILITY),
+        ("LateMovePruning", Self::LATE_MOVE_PRUNING),
+        ("LateMoveReductions", Self::LATE_MOVE_REDUCTIONS),
+        ("ExchangePruning", Self::EXCHANGE_PRUNING),
+        ("InternalReductions", Self::INTERNAL_REDUCTIONS),
+        ("MultiCut", Self::MULTI_CUT),
+        ("SingularExtensions", Self::SINGULAR_EXTENSIONS),
+        ("CheckExtensions", Self::CHECK_EXTENSIONS),
+        ("CorrectionHistory", Self::CORRECTION_HISTORY),
+        ("TableGrafts", Self::TABLE_GRAFTS),
+    ];
+
+    pub fn names(self) -> Vec<String> {
+        Self::NAMED.iter().filter(|(_, one)| self.contains(*one)).map(|(name, _)| name.to_string()).collect()
+    }
+
+    /// These techniques, less the heuristic pruning unless it is `wanted`.
+    pub fn with_heuristic_pruning(self, wanted: bool) -> Self {
+        if wanted { self } else { self - Self::HEURISTIC_PRUNING }
+    }
+}
+
+/// A search for a mate this short prunes nothing, so finding none proves that there is none.
+const EXHAUSTIVE_MATE_MOVES: u32 = 3;
+/// A search for a longer mate gives up this far beyond the mate's own depth.
+const SELECTIVE_MATE_SLACK: Depth = 14;
+
+/// How a search prunes.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub techniques: Techniques,
+    pub probcut: Plan,
+}
+
+impl Settings {
+    pub fn without_probcut(techniques: Techniques) -> Self {
+        Self { techniques, probcut: Plan::default() }
+    }
+
+    pub(in crate::search) fn for_limits(&self, limits: &Limits) -> Self {
+        match limits.mate {
+            Some(..=EXHAUSTIVE_MATE_MOVES) => Self::without_probcut(Techniques::TABLE_GRAFTS),
+            _ => self.clone(),
+        }
+    }
+
+    pub(super) fn selectivity(&self) -> Selectivity {
+        Selectivity::new(self.techniques.intersects(Techniques::HEURISTIC_PRUNING), self.probcut.threshold())
+    }
+}
+
+/// The depth of the last iteration that `limits` allow.
+pub(super) fn last_depth(limits: &Limits) -> Depth {
+    let for_mate = limits.mate.map(|moves| {
+        let slack = if moves <= EXHAUSTIVE_MATE_MOVES { 0 } else { SELECTIVE_MATE_SLACK };
+        2 * moves.min(MAX_DEPTH as u32) as Depth - 1 + slack
+    });
+    limits.depth.into_iter().chain(for_mate).min().unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
+}

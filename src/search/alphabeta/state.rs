@@ -1,0 +1,181 @@
+//! The state of a search: what threads share, what each keeps, and making and unmaking moves.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use super::table::{Selectivity, Table};
+use super::watch::{NODES_OF_GRACE, Watch};
+use super::{Interrupted, Recorder, Searched, Settings, Techniques, Tuning};
+use crate::game::{MAX_PLY, Ply, Score};
+use crate::search::{Depth, Evaluator, Heuristics, Searchable};
+
+/// What all threads of one search share.
+pub struct Shared<'a, G: Searchable> {
+    pub(super) table: &'a Table,
+    pub(super) oracle: &'a G::Oracle,
+    pub(super) settings: &'a Settings,
+    /// The one flag that every node polls.
+    pub stop: AtomicBool,
+    pub(super) counters: Counters,
+}
+
+/// On a cache line of their own, as threads write them while the rest is only read.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Counters {
+    pub nodes: AtomicU64,
+    pub oracle_hits: AtomicU64,
+}
+
+impl<'a, G: Searchable> Shared<'a, G> {
+    pub fn new(table: &'a Table, oracle: &'a G::Oracle, settings: &'a Settings) -> Self {
+        Self { table, oracle, settings, stop: AtomicBool::new(false), counters: Counters::default() }
+    }
+}
+
+/// What one thread keeps between searches.
+pub struct Worker<G: Searchable> {
+    pub evaluator: G::Evaluator,
+    pub recorder: Option<Recorder<G>>,
+    pub(super) heuristics: G::Heuristics,
+    /// The best line found from each ply of the current one.
+    pub(super) variations: Vec<Vec<G::Move>>,
+}
+
+impl<G: Searchable> Worker<G> {
+    pub fn new(evaluator: G::Evaluator) -> Self {
+        let variations = vec![Vec::new(); MAX_PLY + 1];
+        Self { evaluator, recorder: None, heuristics: G::Heuristics::default(), variations }
+    }
+
+    pub fn clear(&mut self) {
+        self.heuristics.clear();
+    }
+}
+
+/// One thread's search of one position.
+pub struct Search<'a, G: Searchable> {
+    pub(super) game: G,
+    pub(super) worker: &'a mut Worker<G>,
+    pub(super) shared: &'a Shared<'a, G>,
+    pub(super) table: &'a Table,
+    pub(super) watch: Watch<'a, G::Move>,
+    techniques: Techniques,
+    pub(super) selectivity: Selectivity,
+    pub(super) ply: Ply,
+    pub(super) root_depth: Depth,
+    pub(super) selective_depth: Ply,
+    /// The corrected evaluation at each ply of the current line; `None` where the mover was forced.
+    pub(super) evaluations: [Option<Score>; MAX_PLY + 1],
+    /// No null move is tried nearer to the root than this.
+    pub(super) null_move_min_ply: Ply,
+    pub(super) in_probcut_check: bool,
+    /// Off once the root's moves are judged, since the oracle's scores would hide the way to the mate.
+    pub(super) consults_oracle: bool,
+    /// Moves made by this thread.
+    pub(super) nodes: u64,
+    published_nodes: u64,
+    next_look: u64,
+}
+
+impl<'a, G: Searchable> Search<'a, G> {
+    pub(super) const TUNING: Tuning = G::Heuristics::TUNING;
+
+    pub fn new(
+        game: &G,
+        worker: &'a mut Worker<G>,
+        shared: &'a Shared<'a, G>,
+        watch: Watch<'a, G::Move>,
+    ) -> Self {
+        worker.evaluator.reset(game);
+        Self {
+            game: game.clone(),
+            worker,
+            shared,
+            table: shared.table,
+            watch,
+            techniques: shared.settings.techniques,
+            selectivity: shared.settings.selectivity(),
+            ply: 0,
+            root_depth: 0,
+            selective_depth: 0,
+            evaluations: [None; MAX_PLY + 1],
+            null_move_min_ply: 0,
+            in_probcut_check: false,
+            consults_oracle: true,
+            nodes: 0,
+            published_nodes: 0,
+            next_look: NODES_OF_GRACE,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn uses(&self, technique: Techniques) -> bool {
+        G::Heuristics::TECHNIQUES.contains(technique) && self.techniques.contains(technique)
+    }
+
+    #[inline(always)]
+    pub(super) fn play(&mut self, mv: G::Move) {
+        self.game.play(mv);
+        self.descend();
+    }
+
+    #[inline(always)]
+    pub(super) fn play_null_move(&mut self) {
+        G::Heuristics::play_null_move(&mut self.game);
+        self.descend();
+    }
+
+    #[inline(always)]
+    fn descend(&mut self) {
+        self.table.prefetch(self.game.key());
+        self.worker.evaluator.push(&self.game);
+        self.ply += 1;
+        self.nodes += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn undo(&mut self) {
+        self.game.undo();
+        self.worker.evaluator.pop();
+        self.ply -= 1;
+    }
+
+    /// Opens a node, unless the search is to stop.
+    #[inline(always)]
+    pub(super) fn enter<const PV: bool>(&mut self) -> Searched<()> {
+        if PV {
+            self.worker.variations[self.ply].clear();
+            self.selective_depth = self.selective_depth.max(self.ply);
+        }
+        if self.nodes >= self.next_look {
+            self.look_up();
+        }
+        if self.shared.stop.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
+    }
+
+    /// Consults the limits and the supervisor, and raises the flag if either says stop.
+    #[cold]
+    pub(super) fn look_up(&mut self) {
+        let nodes = self.total_nodes();
+        match self.watch.allowance(nodes) {
+            Some(allowance) => self.next_look = self.nodes + allowance,
+            None => self.shared.stop.store(true, Relaxed),
+        }
+    }
+
+    /// The nodes of all threads, as far as they have published them.
+    pub(super) fn total_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
+        self.shared.counters.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    /// Makes `mv`, and the line found after it, the best line from this ply.
+    pub(super) fn extend_variation(&mut self, mv: G::Move) {
+        let (upper, lower) = self.worker.variations.split_at_mut(self.ply + 1);
+        let line = &mut upper[self.ply];
+        line.clear();
+        line.push(mv);
+        line.extend_from_slice(&lower[0]);
+    }
+}

@@ -1,0 +1,142 @@
+//! What a game plugs into the search, beyond its rules.
+
+use super::alphabeta::{Techniques, Tuning};
+use super::{Bound, Depth};
+use crate::game::{Game, Ply, Score};
+
+/// A game that the search can play.
+pub trait Searchable: Game {
+    type Evaluator: Evaluator<Self>;
+    type Heuristics: Heuristics<Self>;
+    type Oracle: Oracle<Self>;
+}
+
+/// An incrementally updated evaluation. Each thread has a clone; the clones share their weights.
+pub trait Evaluator<G>: Clone + Send + Sync {
+    /// Identifies the weights, so that a ProbCut table can be tied to them.
+    fn hash(&self) -> u64;
+
+    /// Starts afresh from `game`.
+    fn reset(&mut self, game: &G);
+
+    /// Follows the move that was just played in `game`.
+    fn push(&mut self, game: &G);
+
+    /// Follows an undo.
+    fn pop(&mut self);
+
+    /// An undecided score for the side to move.
+    fn evaluate(&mut self, game: &G) -> Score;
+}
+
+/// Which moves a picker yields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// Every legal move, the most promising first.
+    All,
+    /// The moves that keep a position from being evaluated as it stands.
+    Horizon,
+}
+
+/// Yields one node's moves, doing no more work than the moves asked for need.
+pub trait Picker<G: Searchable> {
+    fn new(scope: Scope, table_move: Option<G::Move>, ply: Ply) -> Self;
+
+    fn next(&mut self, game: &G, heuristics: &G::Heuristics) -> Option<G::Move>;
+
+    /// The search will prune the remaining quiet moves, so they need not be yielded.
+    fn skip_quiet_moves(&mut self) {}
+}
+
+/// A game's knowledge for alpha-beta. Each thread has its own, which owns its history tables.
+///
+/// The defaults suit a game that has no use for the hook.
+pub trait Heuristics<G: Searchable>: Default + Send {
+    type Picker: Picker<G>;
+
+    /// The techniques that suit the game. The others are compiled out.
+    const TECHNIQUES: Techniques;
+    const TUNING: Tuning;
+    /// How many stages of the game ProbCut tells apart.
+    const STAGES: usize;
+
+    /// The ProbCut stage, below [`Self::STAGES`].
+    fn stage(game: &G) -> usize;
+
+    /// The least and the most that the position at `ply` can be worth, as far as is known without searching.
+    fn known_bounds(_game: &G, ply: Ply) -> (Score, Score) {
+        (Score::mated_in(ply), Score::mate_in(ply + 1))
+    }
+
+    /// The plies until a rule draws the game unless progress is made. Path-dependent, so not in the key.
+    fn plies_until_draw(_game: &G) -> Ply {
+        Ply::MAX
+    }
+
+    /// Whether the mover must answer a threat, so that the evaluation means nothing.
+    fn is_forced(_game: &G) -> bool {
+        false
+    }
+
+    /// Whether a move is one of the many that change little at once.
+    fn is_quiet(_game: &G, _mv: G::Move) -> bool {
+        true
+    }
+
+    /// Whether the exchange that `mv` starts gains at least `threshold`.
+    fn exchange_gains(_game: &G, _mv: G::Move, threshold: i32) -> bool {
+        threshold <= 0
+    }
+
+    /// Whether moving is nearly sure to be better than not moving.
+    fn null_move_is_safe(_game: &G) -> bool {
+        false
+    }
+
+    /// Gives the turn away, to be taken back by `undo`. Called only where [`Self::null_move_is_safe`].
+    fn play_null_move(_game: &mut G) {}
+
+    /// Forgets everything learnt.
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// How well `mv` has done in similar positions, positive if well.
+    fn history(&self, _game: &G, _mv: G::Move) -> i32 {
+        0
+    }
+
+    /// Learns that `best` refuted the position after the moves in `failed` did not.
+    fn learn_cutoff(&mut self, _game: &G, _best: G::Move, _failed: &[G::Move], _depth: Depth, _ply: Ply) {}
+
+    /// The evaluation, corrected by what searches found in similar positions.
+    fn corrected(&self, _game: &G, evaluation: Score) -> Score {
+        evaluation
+    }
+
+    /// Learns that a search of `depth` exceeded the corrected evaluation by `error`.
+    fn learn_error(&mut self, _game: &G, _error: i32, _depth: Depth) {}
+}
+
+/// An oracle's word on one root move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RootVerdict {
+    /// The search chooses only among the moves of the highest rank.
+    pub rank: i32,
+    pub score: Score,
+    /// Keeping to the highest rank is enough to reach the score, with no more probes in the search.
+    pub ensures_progress: bool,
+}
+
+/// A source of exact values, such as tablebases or an endgame solver. The default one knows nothing.
+pub trait Oracle<G: Game>: Default + Send + Sync {
+    /// What is known of the position at `ply`. Leaves `game` as it was.
+    fn probe(&self, _game: &mut G, _ply: Ply) -> Option<(Score, Bound)> {
+        None
+    }
+
+    /// A verdict for each of `moves`, if all are known. Leaves `game` as it was.
+    fn judge_root(&self, _game: &mut G, _moves: &[G::Move]) -> Option<Vec<RootVerdict>> {
+        None
+    }
+}

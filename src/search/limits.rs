@@ -1,0 +1,43 @@
+//! When a search is to end.
+
+use std::time::Duration;
+
+use super::Depth;
+
+/// The mover's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    pub remaining: Duration,
+    pub increment: Duration,
+    /// Moves until time is added; `None` if it never is.
+    pub moves_to_go: Option<u32>,
+}
+
+/// Any mix of limits. The first to be reached ends the search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub clock: Option<Clock>,
+    pub move_time: Option<Duration>,
+    pub depth: Option<Depth>,
+    pub nodes: Option<u64>,
+    /// No iteration starts after this many nodes, but the one under way finishes.
+    pub soft_nodes: Option<u64>,
+    /// Ends on a mate in this many moves or fewer.
+    pub mate: Option<u32>,
+}
+
+impl Limits {
+    pub fn depth(depth: Depth) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// About `nodes` nodes, ending on a whole iteration unless that overshoots badly.
+    pub fn about_nodes(nodes: u64) -> Self {
+        const GREATEST_OVERSHOOT: u64 = 16;
+        Self {
+            soft_nodes: Some(nodes),
+            nodes: Some(nodes.saturating_mul(GREATEST_OVERSHOOT)),
+            ..Self::default()
+        }
+    }
+}

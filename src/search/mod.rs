@@ -1,0 +1,26 @@
+//! The search, generic over the game. It names no game and prints nothing.
+
+pub mod alphabeta;
+mod clock;
+#[cfg(test)]
+pub mod conformance;
+mod hooks;
+mod limits;
+mod pool;
+mod report;
+mod window;
+
+pub use hooks::{Evaluator, Heuristics, Oracle, Picker, RootVerdict, Scope, Searchable};
+pub use limits::{Clock, Limits};
+pub use pool::{Pool, Request};
+pub use report::{Line, Order, Report, Supervisor, Unsupervised};
+pub use window::{Bound, Window};
+
+/// Plies left to the horizon: a node's height.
+pub type Depth = i32;
+
+/// Iterative deepening ends here.
+pub const MAX_DEPTH: Depth = 200;
+
+/// The stack that a thread needs to search the longest line, with room to spare.
+pub const STACK_BYTES: usize = 16 << 20;
