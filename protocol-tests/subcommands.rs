@@ -88,7 +88,9 @@ fn bad_usage_is_status_2_and_failed_work_status_1() {
         ("calibrate --pairs 3:3", 2, "below the height"),
         ("bench --set EvalFile=missing", 1, "missing"),
         ("train -o net notes", 1, "notes is not a sigmacut-games file"),
-        ("train -o notes notes", 1, "is an input"),
+        ("train -o notes games", 1, "notes holds something else"),
+        ("fit-wdl -o notes games", 1, "notes holds something else"),
+        ("calibrate -o notes", 1, "notes holds something else"),
         ("datagen -o notes", 1, "notes is not a sigmacut-games file"),
         ("audit --set ProbCut=off", 1, "nothing to audit"),
     ] {

@@ -11,7 +11,7 @@ use crate::client::{Client, PATIENCE, sigmacut};
 const SILENCE: Duration = Duration::from_millis(250);
 
 fn is_search_info(line: &str) -> bool {
-    line.starts_with("info depth ")
+    line.starts_with("info depth ") || line.starts_with("info currmove ")
 }
 
 struct Case {

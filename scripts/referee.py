@@ -57,7 +57,7 @@ class Referee:
     folder: Path
     concurrency: int
 
-    def play(self, first: Player, second: Player, control: str, games: int, *, adjudicate: bool) -> Result:
+    def play(self, first: Player, second: Player, control: str, games: int) -> Result:
         """Plays colour-swapped pairs, and leaves the games and the referee's log in the folder."""
         self.folder.mkdir(parents=True, exist_ok=True)
         stem = f"{first.name}-{second.name}-{control.replace('/', 'in')}"
@@ -70,10 +70,9 @@ class Referee:
             *("-rounds", str(games // 2), "-concurrency", str(self.concurrency), "-srand", "1"),
             *("-openings", f"file={self.openings.resolve()}", "format=epd", "order=random"),
             *("-pgnout", f"file={record}" if is_fastchess else str(record)),
+            *("-draw", "movenumber=40", "movecount=8", "score=8"),
+            *("-resign", "movecount=4", "score=500", "twosided=true"),
         ]
-        if adjudicate:
-            command += ["-draw", "movenumber=40", "movecount=8", "score=8"]
-            command += ["-resign", "movecount=4", "score=500", "twosided=true"]
         with log.open("w") as output:
             subprocess.run(command, stdout=output, stderr=subprocess.STDOUT, cwd=self.folder, check=False)
         if not record.exists():

@@ -34,7 +34,7 @@ def main() -> None:
     args = parser.parse_args()
     new, base = Player("new", args.new, dict(args.new_set)), Player("base", args.base, dict(args.base_set))
     referee = Referee(args.referee, args.openings, args.output, args.concurrency)
-    print("new against base:", referee.play(new, base, args.control, args.games, adjudicate=True))
+    print("new against base:", referee.play(new, base, args.control, args.games))
 
 
 if __name__ == "__main__":

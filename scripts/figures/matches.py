@@ -13,10 +13,7 @@ def referee(setup: Setup) -> Referee:
 def against_toga(setup: Setup, control: str, games: int) -> str:
     ours = Player("Sigmacut", setup.engine, {"Hash": "16"})
     toga = Player("Toga", setup.toga, {"Hash": "16", "OwnBook": "false"})
-    # Played to the end, so that the endgames and the last seconds of the clock are tested too.
-    return (
-        f"against Toga II at {control}: {referee(setup).play(ours, toga, control, games, adjudicate=False)}"
-    )
+    return f"against Toga II at {control}: {referee(setup).play(ours, toga, control, games)}"
 
 
 def against_off(setup: Setup, pruning: str, control: str, games: int) -> str:
@@ -24,7 +21,7 @@ def against_off(setup: Setup, pruning: str, control: str, games: int) -> str:
         Player(f"{mode}-{pruning}", setup.engine, {"ProbCut": mode, "HeuristicPruning": pruning})
         for mode in ("multi", "off")
     )
-    result = referee(setup).play(multi, off, control, games, adjudicate=True)
+    result = referee(setup).play(multi, off, control, games)
     return f"multi against off at {control}, HeuristicPruning={pruning}: {result}"
 
 
@@ -37,8 +34,8 @@ def repeating(setup: Setup) -> Iterator[str]:
 
 
 def probcut_alone(setup: Setup) -> Iterator[str]:
-    yield against_off(setup, "false", "1+0.01", 200)
+    yield against_off(setup, "false", "0.4+0.004", 200)
 
 
 def probcut(setup: Setup) -> Iterator[str]:
-    yield against_off(setup, "true", "0.6+0.006", 1000)
+    yield against_off(setup, "true", "0.4+0.004", 1000)

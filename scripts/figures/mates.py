@@ -10,7 +10,7 @@ from figures import Setup, start
 
 SHORT = 3
 SECONDS_FOR_SHORT = 0.5
-SECONDS_FOR_LONG = 0.05
+SECONDS_FOR_LONG = 0.02
 
 
 def problems(setup: Setup) -> Iterator[tuple[chess.Board, int]]:

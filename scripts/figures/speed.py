@@ -14,7 +14,7 @@ import chess.engine
 from figures import Setup, start
 
 BENCH_POSITIONS = Path(__file__).resolve().parents[2] / "src/games/chess/bench.fen"
-SECONDS_PER_POSITION = 0.5
+SECONDS_PER_POSITION = 1.0
 DEEPEST_PERFT = 5
 PERFT_RACE = (
     (chess.STARTING_FEN, 6),

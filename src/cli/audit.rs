@@ -12,7 +12,7 @@ use crate::search::Depth;
 #[derive(clap::Args)]
 pub struct Args {
     /// Search at least this many real cuts again
-    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 2500, value_parser = clap::value_parser!(u64).range(1..))]
     cuts: u64,
     /// Audit the heights up to this [default: 8, or 4 without HeuristicPruning]
     #[arg(long, value_parser = clap::value_parser!(i32).range(1..=40))]

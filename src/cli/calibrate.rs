@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::common::{Common, advance, progress_bar, within};
 use crate::engine::{Assets, Playable};
-use crate::learning::files::{sibling, write_atomically};
+use crate::learning::files::{ensure_replaceable, sibling, write_atomically};
 use crate::learning::probcut::calibrate::{Calibration, HEURISTIC_PRUNING};
 use crate::learning::probcut::{Calibrated, Design, Pairs, plot};
 use crate::search::Depth;
+use crate::search::alphabeta::probcut::ProbCutTable;
 
 /// Fit a ProbCut table to the evaluation; the same command resumes, or refits from the samples that it kept
 #[derive(clap::Args)]
@@ -37,6 +38,7 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable + Calibrated>(self, common: &Common) -> Result<()> {
+        ensure_replaceable(&self.output, ProbCutTable::MARK)?;
         let options = common.options()?;
         let calibration = Calibration::<G> {
             evaluator: &Assets::<G>::load_evaluator(&options)?,
@@ -53,6 +55,7 @@ impl Args {
         write_atomically(&self.output, table.to_string().as_bytes())?;
         if let Some(path) = self.plot {
             let path = path.unwrap_or_else(|| self.output.with_extension("svg"));
+            ensure_replaceable(&path, "<svg")?;
             write_atomically(&path, plot::svg(&table, &samples).as_bytes())?;
         }
         let rows = || table.fits.iter().flat_map(|fit| &fit.rows);

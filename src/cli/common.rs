@@ -78,17 +78,20 @@ impl Common {
 
     /// Prints `value` under `--json`, and `text` otherwise.
     pub fn print(&self, value: &impl Serialize, text: impl Display) -> Result<()> {
-        if self.json {
-            writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?
-        } else {
-            self.say(text)?
-        }
-        Ok(())
+        if self.json { write_line(serde_json::to_string(value)?) } else { write_line(text) }
     }
 
     /// Prints a line for people, unless under `--json`.
-    pub fn say(&self, text: impl Display) -> io::Result<()> {
-        if self.json { Ok(()) } else { writeln!(io::stdout(), "{text}") }
+    pub fn say(&self, text: impl Display) -> Result<()> {
+        if self.json { Ok(()) } else { write_line(text) }
+    }
+}
+
+/// A reader that has gone, as `head` does, must not cost the work its result or its exit status.
+fn write_line(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => Ok(result?),
     }
 }
 

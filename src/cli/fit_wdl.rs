@@ -8,7 +8,8 @@ use serde_json::json;
 use super::common::Common;
 use crate::engine::Assets;
 use crate::games::chess::Chess;
-use crate::learning::files::{ensure_distinct, write_atomically};
+use crate::games::chess::nnue::FORMAT;
+use crate::learning::files::{ensure_replaceable, write_atomically};
 use crate::learning::records::for_each_position;
 use crate::learning::wdl_fit::Outcomes;
 
@@ -25,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<()> {
-        ensure_distinct(&self.output, &self.data)?;
+        ensure_replaceable(&self.output, FORMAT)?;
         let mut network = Assets::<Chess>::load_evaluator(&common.options()?)?.network().clone();
         let mut outcomes = Outcomes::default();
         for file in &self.data {

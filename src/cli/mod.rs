@@ -89,9 +89,6 @@ pub fn run() -> ExitCode {
         Ok(Err(_panic)) => return ExitCode::FAILURE,
         Err(error) => error.into(),
     };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
     // There is nowhere left to report a closed standard error.
     let _ = writeln!(io::stderr(), "error: {error:#}");
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })

@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::common::{Common, progress_bar, within};
-use crate::games::chess::nnue::{BLOCK, MAX_HIDDEN};
-use crate::learning::files::{ensure_distinct, sibling, write_atomically};
+use crate::games::chess::nnue::{BLOCK, FORMAT, MAX_HIDDEN};
+use crate::learning::files::{ensure_replaceable, sibling, write_atomically};
 use crate::learning::train::{Dataset, Recipe, Trainer};
 use crate::search::alphabeta::probcut::ProbCutTable;
 
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, default_value_t = 0.004, value_parser = within(1e-6, 1.0))]
     learning_rate: f64,
     /// AdamW's weight decay
-    #[arg(long, default_value_t = 0.1, value_parser = within(0.0, 1.0))]
+    #[arg(long, default_value_t = 0.2, value_parser = within(0.0, 1.0))]
     weight_decay: f64,
     /// The share of the target that is the game's result; the rest is the search's score
     #[arg(long, default_value_t = 0.2, value_parser = within(0.0, 1.0))]
@@ -47,7 +47,7 @@ fn hidden_width(text: &str) -> Result<usize, String> {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<()> {
-        ensure_distinct(&self.output, &self.data)?;
+        ensure_replaceable(&self.output, FORMAT)?;
         rayon::ThreadPoolBuilder::new()
             .num_threads(common.job_threads()?)
             .build()?

@@ -25,7 +25,7 @@ pub enum Command {
     Relay(String),
     /// Ends, at once, all work that was asked for before it.
     Stop,
-    /// Like `Stop`, but lets a perft or a bench finish, since scripts send it right behind them.
+    /// The last command. Like `Stop`, but lets a perft or a bench finish, as scripts send it right behind them.
     Quit,
     /// Starts, at once, the clock of a search that was pondering.
     PonderHit,
@@ -74,7 +74,6 @@ pub enum Event {
     Relayed(String),
     Info(Info),
     CurrentMove {
-        depth: Depth,
         mv: String,
         number: usize,
     },

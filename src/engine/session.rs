@@ -43,7 +43,7 @@ impl<G: Playable> Session<G> {
     }
 
     pub fn run(mut self) {
-        while let Some(command) = self.inbox.next() {
+        while let Some(command) = self.inbox.next().filter(|command| *command != Command::Quit) {
             if let Err(error) = self.carry_out(command) {
                 self.inbox.send(Event::Error(format!("{error:#}")));
             }

@@ -147,11 +147,7 @@ impl<G: Playable> Supervisor<G::Move> for Streamer<'_, G> {
         }
     }
 
-    fn current_move(&mut self, depth: Depth, mv: G::Move, number: usize) {
-        self.orders.inbox.send(Event::CurrentMove {
-            depth,
-            mv: self.game.move_text(mv, self.dialect),
-            number,
-        });
+    fn current_move(&mut self, mv: G::Move, number: usize) {
+        self.orders.inbox.send(Event::CurrentMove { mv: self.game.move_text(mv, self.dialect), number });
     }
 }

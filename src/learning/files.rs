@@ -1,7 +1,7 @@
 //! Files that survive a kill: written whole or not at all, or appended to in checked records.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -20,22 +20,36 @@ pub fn sibling(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// Refuses an `output` that would overwrite one of `inputs`.
-pub fn ensure_distinct(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let is_input = inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target));
-    ensure!(!is_input, "{} is an input; writing to it would destroy it", output.display());
-    Ok(())
+/// Refuses to go on if writing `path` would destroy a file of another kind. One of its own kind has `mark`
+/// near its start.
+pub fn ensure_replaceable(path: &Path, mark: &str) -> Result<()> {
+    const START_BYTES: u64 = 512;
+    let mut start = Vec::new();
+    if path.is_file() {
+        let read = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start));
+        read.with_context(|| format!("cannot read {}", path.display()))?;
+    }
+    let is_own_kind = start.is_empty() || String::from_utf8_lossy(&start).contains(mark);
+    ensure!(is_own_kind, "{} holds something else, which writing to it would destroy", path.display());
+    resolve(path).map(drop)
+}
+
+/// Where a write to `path` belongs: behind any link, and never in place of a device or a pipe.
+fn resolve(path: &Path) -> Result<PathBuf> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    ensure!(target.is_file() || !target.exists(), "{} is not a regular file", path.display());
+    Ok(target)
 }
 
 /// Replaces `path` in one step, so that it always holds either the old bytes or the new ones.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = sibling(path, ".partial");
+    let target = resolve(path)?;
+    let partial = sibling(&target, ".partial");
     let write = || {
         let mut file = File::create(&partial)?;
         file.write_all(bytes)?;
         file.sync_all()?;
-        fs::rename(&partial, path)
+        fs::rename(&partial, &target)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
@@ -81,8 +95,12 @@ pub struct RecordReader {
 
 impl RecordReader {
     pub fn open(path: &Path, format: Format) -> Result<Self> {
+        Self::over(File::open(path).with_context(|| format!("cannot read {}", path.display()))?, path, format)
+    }
+
+    fn over(file: File, path: &Path, format: Format) -> Result<Self> {
         let unreadable = || format!("cannot read {}", path.display());
-        let mut input = BufReader::new(File::open(path).with_context(unreadable)?);
+        let mut input = BufReader::new(file);
         let mut line = Vec::new();
         input.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut line).with_context(unreadable)?;
         let header: Value = serde_json::from_slice(&line).unwrap_or_default();
@@ -136,11 +154,8 @@ impl RecordReader {
     }
 
     fn damage(&self) -> anyhow::Error {
-        anyhow!(
-            "{} is damaged at byte {}; the records before it are whole",
-            self.path.display(),
-            self.position
-        )
+        let (path, whole) = (self.path.display(), self.position);
+        anyhow!("{path} is damaged at byte {whole}; cut it to {whole} bytes to keep the records before that")
     }
 }
 
@@ -161,24 +176,19 @@ impl Journal {
         if fs::metadata(path).map_or(true, |file| file.len() == 0) {
             write_atomically(path, &format.header(settings))?;
         }
-        let mut reader = RecordReader::open(path, format)?;
+        let unwritable = || format!("cannot append to {}", path.display());
+        let mut file = OpenOptions::new().read(true).write(true).open(path).with_context(unwritable)?;
+        // A file system without locks is no reason to refuse.
+        let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        ensure!(!is_taken, "another process is writing {}", path.display());
+        // Through the same handle, because where locks are mandatory ours would keep any other out.
+        let mut reader = RecordReader::over(file.try_clone().with_context(unwritable)?, path, format)?;
         reader.expect_settings(settings)?;
         while let Some(record) = reader.next_record()? {
             replay(&record).with_context(|| format!("{} before byte {}", path.display(), reader.position))?;
         }
-        let reopen = || {
-            let mut file = OpenOptions::new().write(true).open(path)?;
-            if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
-                return Err(io::Error::other("another process is writing it"));
-            }
-            file.set_len(reader.position)?;
-            file.seek(SeekFrom::End(0))?;
-            Ok(file)
-        };
-        Ok(Self {
-            file: reopen().with_context(|| format!("cannot append to {}", path.display()))?,
-            path: path.into(),
-        })
+        file.set_len(reader.position).and_then(|()| file.seek(SeekFrom::End(0))).with_context(unwritable)?;
+        Ok(Self { file, path: path.into() })
     }
 
     pub fn append(&mut self, record: &[u8]) -> Result<()> {
@@ -240,6 +250,20 @@ mod tests {
             assert!(resume(&path, 1).err().unwrap().to_string().contains("damaged"), "byte {place}");
             assert_eq!(fs::read(&path).unwrap(), damaged);
         }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_is_written_through_and_a_folder_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+        fs::write(&file, "old").unwrap();
+        std::os::unix::fs::symlink(&file, &link).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert!(link.is_symlink() && fs::read(&file).unwrap() == b"new");
+        assert!(
+            write_atomically(folder.path(), b"new").unwrap_err().to_string().contains("not a regular file")
+        );
     }
 
     #[test]

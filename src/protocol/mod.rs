@@ -34,8 +34,7 @@ pub fn spawn_reader(
         for line in lines::Lines::new(input) {
             log::debug!("<< {}", line.text);
             for command in uci::interpret(&line, &options) {
-                let is_last = command == Command::Quit;
-                if commands.send(command).is_err() || is_last {
+                if commands.send(command).is_err() {
                     return;
                 }
             }

@@ -48,7 +48,7 @@ pub trait Supervisor<M> {
     fn progress(&mut self, _report: &Report<M>) {}
 
     /// A long search turns to its `number`th root move.
-    fn current_move(&mut self, _depth: Depth, _mv: M, _number: usize) {}
+    fn current_move(&mut self, _mv: M, _number: usize) {}
 }
 
 /// Lets a search run to its limits.

@@ -19,6 +19,8 @@ pub const SEARCH: Tuning = Tuning {
     null_move_max_lead_plies: 3,
     null_move_verification_depth: 12,
 
+    probcut_downward_lead: 300,
+
     internal_reduction_min_depth: 4,
 
     late_move_count: 4,
@@ -47,8 +49,7 @@ pub const SEARCH: Tuning = Tuning {
 
     horizon_futility_margin: 150,
 
-    mate_sweep_after_nodes: 200_000,
-    mate_sweep_plies: 6,
+    mate_sweeps: &[(10_000, 4), (120_000, 6)],
 };
 
 /// By [`super::moves::Man::kind`]. The king is never taken, and neither is an empty square.

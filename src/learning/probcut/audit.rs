@@ -16,7 +16,7 @@ use crate::search::{Depth, Heuristics};
 
 /// Each tail must hold between these multiples of the promised share.
 pub const TAIL_TOLERANCE: RangeInclusive<f64> = 0.4..=1.5;
-const VISITS_PER_HEIGHT: usize = 4;
+const VISITS_PER_HEIGHT: usize = 6;
 /// A table that has cut nothing in this many games is not going to.
 const PATIENCE_GAMES: u64 = 20;
 

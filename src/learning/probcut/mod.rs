@@ -15,7 +15,7 @@ use super::self_play::SelfPlay;
 use crate::games::chess::Chess;
 use crate::search::Depth;
 
-/// The choices behind one fit of a game's table. They come from match play; the rest is measured.
+/// The choices behind one fit of a game's table. The rest is measured.
 #[derive(Clone, Debug)]
 pub struct Design {
     pub pairs: Pairs,
@@ -40,8 +40,11 @@ impl Calibrated for Chess {
     fn design(heuristic_pruning: bool) -> Design {
         if heuristic_pruning {
             Design {
-                pairs: Pairs::by_rule(5..=32, |height| vec![height / 2 - 1]),
-                threshold: 1.5,
+                pairs: Pairs::by_rule(5..=32, |height| match height {
+                    ..=7 => vec![height - 4],
+                    _ => vec![height / 2 - 2, height - 4],
+                }),
+                threshold: 2.0,
                 single_height: 8,
                 sampled_height: 10,
                 audited_height: 8,

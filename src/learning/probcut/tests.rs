@@ -18,7 +18,7 @@ fn audit(heuristic_pruning: bool, max_height: Depth, factor: f64) -> Findings {
         evaluator: &assets.evaluator,
         settings,
         fit,
-        cuts: 1000,
+        cuts: 2500,
         max_height,
         seed: 0,
         threads: 2,
@@ -28,8 +28,8 @@ fn audit(heuristic_pruning: bool, max_height: Depth, factor: f64) -> Findings {
 
 #[test]
 fn the_embedded_table_passes_its_audit() {
-    for findings in [audit(true, 6, 1.0), audit(false, 3, 1.0)] {
-        assert!(findings.passed && findings.pooled.cuts >= 1000, "{:?}", findings.pooled);
+    for findings in [audit(true, 8, 1.0), audit(false, 3, 1.0)] {
+        assert!(findings.passed && findings.pooled.cuts >= 2500, "{:?}", findings.pooled);
     }
 }
 
@@ -55,8 +55,11 @@ fn drifting_samples() -> Vec<Sample> {
 }
 
 fn fit(samples: &Samples) -> anyhow::Result<ProbCutTable> {
-    let designs =
-        HEURISTIC_PRUNING.map(|on| Design { pairs: "4:0 16:0".parse().unwrap(), ..Chess::design(on) });
+    let designs = HEURISTIC_PRUNING.map(|on| Design {
+        threshold: 1.5,
+        pairs: "4:0 16:0".parse().unwrap(),
+        ..Chess::design(on)
+    });
     let evaluator = &Assets::<Chess>::load_evaluator(&Options::default())?;
     Calibration::<Chess> { evaluator, switches: Techniques::all(), designs, seed: 0 }.fit(samples)
 }

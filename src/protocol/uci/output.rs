@@ -50,9 +50,9 @@ pub fn render(event: Event) -> String {
         Event::Info(info) => {
             lines(info.lines.iter().enumerate().map(|(index, line)| variation(&info, index + 1, line)))
         }
-        Event::CurrentMove { depth, mv, number } => {
-            let attributes =
-                vec![Attribute::Depth(depth as u8), any("currmove", mv), any("currmovenumber", number)];
+        // No depth: an iteration may be cut off before it has a line, and then the depth would seem to fall.
+        Event::CurrentMove { mv, number } => {
+            let attributes = vec![any("currmove", mv), any("currmovenumber", number)];
             UciMessage::Info(attributes).to_string()
         }
         Event::BestMove { mv, ponder } => {

@@ -8,12 +8,15 @@ use super::root::{CHATTER_DELAY, RootMove};
 use super::settings::last_depth;
 use super::table::Selectivity;
 use super::{Search, Searched};
-use crate::game::Score;
+use crate::game::{Ply, Score};
 use crate::search::clock::Trend;
 use crate::search::{Bound, Depth, Evaluator, Limits, Line, Report, Request, Searchable};
 
 /// On a clock, a mate is played once an iteration this many plies beyond twice its length has confirmed it.
 const MATE_CONFIRMATION_PLIES: usize = 8;
+
+/// On a clock, an only move is searched this deep, for the sake of its score and of a move to ponder on.
+const ONLY_MOVE_DEPTH: Depth = 8;
 
 /// What the search would answer if it were stopped now.
 struct Answer<M> {
@@ -35,14 +38,17 @@ impl<G: Searchable> Search<'_, G> {
         self.consults_oracle = !roots[0].verdict.is_some_and(|verdict| verdict.ensures_progress);
         self.order_root_moves(&mut roots);
         let mut answer = self.unsearched_answer(&roots[..request.lines.clamp(1, roots.len())]);
-        let mut sweep_is_pending = answer.lines.len() == 1 && self.selectivity != Selectivity::EXACT;
+        let may_overlook_mates = answer.lines.len() == 1 && self.selectivity != Selectivity::EXACT;
         let mut stability = 0;
         let mut nodes_by_depth = vec![1];
-        let last_depth = last_depth(&request.limits);
-        for depth in 1..=last_depth {
-            let former_best = roots[0].mv();
+        for depth in 1..=last_depth(&request.limits) {
+            let (former_best, former_nodes) = (roots[0].mv(), self.nodes);
             self.root_depth = depth;
             if self.iterate(&mut roots, &mut answer).is_err() {
+                break;
+            }
+            if may_overlook_mates && let Some(mate) = self.overlooked_mate(&roots, former_nodes) {
+                answer.lines = vec![mate];
                 break;
             }
             stability = if roots[0].mv() == former_best { stability + 1 } else { 0 };
@@ -53,23 +59,14 @@ impl<G: Searchable> Search<'_, G> {
                 stability,
                 best_move_effort: roots[0].nodes as f64 / self.nodes as f64,
                 branching_factor: branching_factor(&nodes_by_depth),
-                is_settled: roots.len() == 1 || is_confirmed_mate(roots[0].line.score, depth),
+                is_settled: roots.len() == 1 && depth >= ONLY_MOVE_DEPTH
+                    || is_confirmed_mate(roots[0].line.score, depth),
             };
-            if depth == last_depth
-                || is_reached(&request.limits, &report)
-                || !self.watch.allows_iteration(report.nodes, trend)
-            {
+            if is_reached(&request.limits, &report) || !self.watch.allows_iteration(report.nodes, trend) {
                 break;
             }
             // The first iteration's grace is over.
             self.look_up();
-            if sweep_is_pending && self.nodes >= Self::TUNING.mate_sweep_after_nodes {
-                sweep_is_pending = false;
-                if let Ok(Some(mate)) = self.overlooked_mate(&roots) {
-                    answer = Answer { depth: depth + 1, lines: vec![mate] };
-                    break;
-                }
-            }
         }
         self.report(&answer)
     }
@@ -123,11 +120,14 @@ impl<G: Searchable> Search<'_, G> {
         Ok(())
     }
 
-    /// A mate shorter than any that the search has found. Being the shortest, it ends the search.
-    fn overlooked_mate(&mut self, roots: &[RootMove<G::Move>]) -> Searched<Option<Line<G::Move>>> {
-        let shorter = roots[0].line.score.mate_distance().map_or(usize::MAX, |plies| plies - 1);
+    /// A mate shorter than any that the search has found, if a sweep has fallen due since `former_nodes`
+    /// and finds one. Being the shortest, it ends the search.
+    fn overlooked_mate(&mut self, roots: &[RootMove<G::Move>], former_nodes: u64) -> Option<Line<G::Move>> {
+        let is_due = |(nodes, _): &&(u64, Ply)| (former_nodes + 1..=self.nodes).contains(nodes);
+        let &(_, plies) = Self::TUNING.mate_sweeps.iter().rfind(is_due)?;
+        let plies = roots[0].line.score.mate_distance().map_or(plies, |known| plies.min(known - 1));
         let moves: Vec<_> = roots.iter().map(RootMove::mv).collect();
-        shortest_mate(&self.game.clone(), &moves, Self::TUNING.mate_sweep_plies.min(shorter), &mut || {
+        shortest_mate(&self.game.clone(), &moves, plies, &mut || {
             self.look_up();
             !self.shared.stop.load(Relaxed)
         })

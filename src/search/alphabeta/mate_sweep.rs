@@ -9,20 +9,21 @@ use crate::search::{Bound, Heuristics, Line, Searchable};
 const UNINTERRUPTED_PLIES: Ply = 3;
 
 /// The shortest mate within `most_plies`, of either side, if the mover keeps to `moves`.
+/// `None` also if `keep_going` ended the sweep.
 pub fn shortest_mate<G: Searchable>(
     game: &G,
     moves: &[G::Move],
     most_plies: Ply,
     keep_going: &mut dyn FnMut() -> bool,
-) -> Searched<Option<Line<G::Move>>> {
+) -> Option<Line<G::Move>> {
     let mut sweep = Sweep { game: game.clone(), killers: vec![None; most_plies + 1], keep_going };
     for plies in 1..=most_plies {
-        if sweep.is_mate_among(moves, plies)? {
+        if sweep.is_mate_among(moves, plies).ok()? {
             let score = if mover_attacks(plies) { Score::mate_in(plies) } else { Score::mated_in(plies) };
-            return Ok(Some(Line { score, bound: Bound::Exact, moves: sweep.line(moves.to_vec(), plies)? }));
+            return Some(Line { score, bound: Bound::Exact, moves: sweep.line(moves.to_vec(), plies).ok()? });
         }
     }
-    Ok(None)
+    None
 }
 
 /// The attacker makes the last move.

@@ -31,6 +31,6 @@ use crate::game::Score;
 
 /// The search was told to stop; whatever it was computing is void.
 #[derive(Clone, Copy, Debug)]
-pub struct Interrupted;
+pub(super) struct Interrupted;
 
 type Searched<T = Score> = Result<T, Interrupted>;

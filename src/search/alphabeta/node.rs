@@ -126,7 +126,8 @@ impl<G: Searchable> Search<'_, G> {
     pub(super) fn probe_table(&self) -> Option<Entry<G::Move>> {
         let mut entry = self.table.probe(self.game.key())?;
         let comes_too_late = |plies| plies > G::Heuristics::plies_until_draw(&self.game);
-        if !entry.selectivity.answers(self.selectivity)
+        if self.is_isolated()
+            || !entry.selectivity.answers(self.selectivity)
             || entry.score.mate_distance().is_some_and(comes_too_late)
         {
             entry.bound = None;
@@ -253,6 +254,9 @@ impl<G: Searchable> Search<'_, G> {
         bound: Bound,
         mv: Option<G::Move>,
     ) {
+        if self.is_isolated() {
+            return;
+        }
         let entry = Entry {
             best_move: mv,
             score: score.seen_from_node(self.ply),

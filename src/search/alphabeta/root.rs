@@ -123,7 +123,7 @@ impl<G: Searchable> Search<'_, G> {
         for index in 0..roots.len() {
             let mv = roots[index].mv();
             if self.watch.elapsed() >= CHATTER_DELAY {
-                self.watch.supervisor.current_move(self.root_depth, mv, moves_before + index + 1);
+                self.watch.supervisor.current_move(mv, moves_before + index + 1);
             }
             let nodes_before = self.nodes;
             let score = self.search_move::<true>(&node, self.candidate(mv, index), window, 0, best_score)?;

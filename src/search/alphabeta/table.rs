@@ -36,6 +36,10 @@ impl Selectivity {
         Self(if heuristic_pruning { Self::HEURISTIC | risk } else { risk })
     }
 
+    pub fn is_heuristic(self) -> bool {
+        self.0 & Self::HEURISTIC != 0
+    }
+
     /// Whether a result this selective is sound enough for a search as selective as `question`.
     pub fn answers(self, question: Self) -> bool {
         self.0 & Self::HEURISTIC <= question.0 & Self::HEURISTIC
@@ -200,7 +204,7 @@ impl Table {
                 let is_better = age == 0
                     && depth_of(old) > entry.depth + REPLACEMENT_SLACK
                     && Entry::<M>::unpack(old).selectivity.answers(entry.selectivity);
-                if is_better && entry.bound != Some(Bound::Exact) {
+                if is_better && (entry.bound != Some(Bound::Exact) || entry.depth == 0) {
                     return;
                 }
                 if entry.best_move.is_none() {

@@ -25,6 +25,10 @@ pub struct Tuning {
     /// From here on a null-move cut is verified by a search without null moves, against zugzwang.
     pub null_move_verification_depth: Depth,
 
+    /// Beside heuristic pruning, ProbCut cuts downward only if the estimate is this far below the check's
+    /// bound, since a sacrifice looks bad to every shallow search.
+    pub probcut_downward_lead: i32,
+
     pub internal_reduction_min_depth: Depth,
 
     /// Quiet moves are pruned after this many, plus the square of the depth; after half unless improving.
@@ -61,8 +65,7 @@ pub struct Tuning {
     /// At the horizon, a position this far below alpha searches only moves that win an exchange.
     pub horizon_futility_margin: i32,
 
-    /// A selective search that has lasted this many nodes looks once for every mate within so many plies.
+    /// A selective search that has lasted so many nodes looks for every mate within so many plies.
     /// Only a forced mover is taken to be possibly mated.
-    pub mate_sweep_after_nodes: u64,
-    pub mate_sweep_plies: Ply,
+    pub mate_sweeps: &'static [(u64, Ply)],
 }

@@ -7,7 +7,7 @@ use super::features::OUTPUT_BUCKETS;
 use super::network::{BLOCK, Block, FloatNetwork, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, Network};
 use crate::games::chess::wdl::WdlModel;
 
-const FORMAT: &str = "sigmacut-weights";
+pub const FORMAT: &str = "sigmacut-weights";
 const VERSION: u32 = 1;
 const ARCHITECTURE: &str = "chess-768-mirrored-screlu-8-buckets";
 

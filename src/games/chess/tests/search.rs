@@ -112,7 +112,7 @@ fn probcut_saves_nodes_and_multi_probcut_saves_more() {
 #[test]
 fn a_mate_by_zugzwang_is_found_with_its_whole_line() {
     let mut game = at("kbK5/pp6/1P6/8/8/8/8/R7 w - -");
-    let line = search(&mut default_pool(), &game, nodes(500_000)).lines.remove(0);
+    let line = search(&mut default_pool(), &game, nodes(50_000)).lines.remove(0);
     assert_eq!(
         (line.score, game.move_text(line.moves[0], Dialect::Standard)),
         (Score::mate_in(3), "a1a6".into())
@@ -128,7 +128,7 @@ fn the_sweep_finds_the_mates_that_an_exact_search_finds() {
     let mut mates = 0;
     for mut game in random_positions(24, 5).into_iter().filter(|game| game.outcome().is_none()) {
         let exact = search(&mut pool, &game, Limits::depth(4)).lines[0].score;
-        let swept = shortest_mate(&game, &game.legal_moves(), 4, &mut || true).unwrap();
+        let swept = shortest_mate(&game, &game.legal_moves(), 4, &mut || true);
         let is_short = exact.mate_distance().is_some_and(|plies| plies <= 4);
         assert_eq!(swept.as_ref().map(|line| line.score), is_short.then_some(exact));
         if let Some(line) = swept {

@@ -35,7 +35,9 @@ impl<G: Searchable> Search<'_, G> {
         };
         for attempt in plan.tries(G::Heuristics::stage(&self.game), node.depth) {
             let Some(window) = attempt.check_window(score, bound) else { continue };
-            if window.bound_of(self.check(window, attempt.depth, node.expects_cut)?) == bound {
+            if self.is_worth_checking(node, window, bound)
+                && window.bound_of(self.check(window, attempt.depth, node.expects_cut)?) == bound
+            {
                 if let Some(recorder) = &mut self.worker.recorder {
                     let cut = Cut { window: node.window, bound, threshold: attempt.threshold };
                     recorder.offer(&self.game, node.depth, Some(cut));
@@ -45,6 +47,24 @@ impl<G: Searchable> Search<'_, G> {
             }
         }
         Ok(None)
+    }
+
+    /// Beside heuristic pruning, the nodes left to ProbCut are the treacherous ones and a failed check costs
+    /// more than a cut saves. There a check may only confirm what the estimate already says.
+    #[inline(always)]
+    fn is_worth_checking(&self, node: &Node<G::Move>, window: Window, bound: Bound) -> bool {
+        let lead = match bound {
+            Bound::Lower => node.estimate - window.beta,
+            _ => window.alpha - node.estimate - Self::TUNING.probcut_downward_lead,
+        };
+        !self.selectivity.is_heuristic() || lead >= 0 && !node.was_pv
+    }
+
+    /// Heuristic pruning leaves bounds in the table that hold only near the window that made them. A check
+    /// has another window, so beside such pruning it neither reads scores nor stores any.
+    #[inline(always)]
+    pub(super) fn is_isolated(&self) -> bool {
+        self.in_probcut_check && self.selectivity.is_heuristic()
     }
 
     /// A shallow search of the same position, itself without ProbCut.
