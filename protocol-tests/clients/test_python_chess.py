@@ -29,8 +29,9 @@ def test_more_nodes_win_a_game_with_either_colour(engine):
     for strong in chess.COLORS:
 
         def choose(board, strong=strong):
+            # Each move is a new game, or the weak side would read the strong side's table.
             limit = Limit(nodes=30_000 if board.turn == strong else 1)
-            return engine.play(board, limit, info=chess.engine.INFO_ALL, game=strong)
+            return engine.play(board, limit, info=chess.engine.INFO_ALL, game=object())
 
         assert play_out(chess.Board(), choose).outcome(claim_draw=True).winner == strong
 

@@ -19,13 +19,17 @@ def problems(setup: Setup) -> Iterator[tuple[chess.Board, int]]:
             yield chess.Board(found[1]), int(found[2])
 
 
-def is_false(board: chess.Board, claimed: int, line: list[chess.Move], known: int) -> bool:
-    """A claim is false if it is for the wrong side, beats the known length, or its line does not mate."""
-    end = board.copy()
+def is_false(board: chess.Board, info: chess.engine.InfoDict, known: int) -> bool:
+    """A claim is false if it is for the wrong side, beats the known length, or its line does not mate.
+
+    A bound has no whole line, since its search was cut off.
+    """
+    claimed, line, end = info["score"].relative.mate() or 0, info["pv"], board.copy()
     for move in line:
         end.push(move)
     plies = 2 * claimed - 1 if claimed > 0 else -2 * claimed
-    return claimed * known < 0 or abs(claimed) < abs(known) or len(line) != plies or not end.is_checkmate()
+    is_shown = info.get("lowerbound", False) or (len(line) == plies and end.is_checkmate())
+    return claimed * known < 0 or abs(claimed) < abs(known) or not is_shown
 
 
 def measure(setup: Setup) -> Iterator[str]:
@@ -35,13 +39,14 @@ def measure(setup: Setup) -> Iterator[str]:
             is_short = abs(known) <= SHORT
             limit = chess.engine.Limit(time=SECONDS_FOR_SHORT if is_short else SECONDS_FOR_LONG)
             with engine.analysis(board, limit, game=object()) as analysis:
-                lines = [(info["score"].relative.mate(), info["pv"]) for info in analysis if "pv" in info]
-            mates = [(moves, line) for moves, line in lines if moves is not None]
+                lines = [info for info in analysis if "pv" in info]
+            mates = [info for info in lines if info["score"].is_mate()]
             total, short, claims = total + 1, short + is_short, claims + bool(mates)
-            shortest += is_short and lines[-1][0] == known
-            if is_short and lines[-1][0] != known:
+            is_shortest = lines[-1]["score"].relative.mate() == known
+            shortest += is_short and is_shortest
+            if is_short and not is_shortest:
                 yield f"missed #{known}: {board.fen()}"
-            if any(is_false(board, moves, line, known) for moves, line in mates):
+            if any(is_false(board, info, known) for info in mates):
                 false_claims += 1
                 yield f"false claim: {board.fen()}"
     yield f"the shortest mate in {shortest} of the {short} mates in {SHORT} or fewer ({shortest / short:.1%})"
