@@ -2,5 +2,6 @@
 
 mod client;
 mod process;
+mod ranking;
 mod subcommands;
 mod transcript;

@@ -15,6 +15,8 @@ mod protocol;
 
 mod learning;
 
+mod league;
+
 mod cli;
 
 pub use cli::run;

@@ -8,7 +8,10 @@ mod common;
 mod config;
 mod datagen;
 mod fit_wdl;
+mod learn;
 mod perft;
+mod rank;
+mod ranking;
 mod serve;
 mod train;
 
@@ -67,6 +70,8 @@ enum Task {
     FitWdl(fit_wdl::Args),
     Calibrate(calibrate::Args),
     Audit(audit::Args),
+    Rank(rank::Args),
+    Learn(learn::Args),
 }
 
 /// Runs the `sigmacut` program on the process's arguments and standard streams.
@@ -107,6 +112,8 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Task::FitWdl(args)) => args.run(&common),
         Some(Task::Calibrate(args)) => args.run::<Chess>(&common),
         Some(Task::Audit(args)) => args.run::<Chess>(&common),
+        Some(Task::Rank(args)) => args.run(&common),
+        Some(Task::Learn(args)) => args.run(&common),
     }
 }
 

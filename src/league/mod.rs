@@ -1,0 +1,6 @@
+//! Matches and leagues: playing them, evaluating their results, and learning from them.
+
+pub mod evaluation;
+pub mod import;
+pub mod report;
+pub mod self_play;

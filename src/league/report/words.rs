@@ -1,0 +1,83 @@
+//! Names and numbers as they read in a sentence or a table.
+
+/// A sentence lists at most this many things, and counts the rest.
+const MOST_LISTED: usize = 12;
+
+/// `name` with whatever could move a terminal's cursor or reorder a line spelt out as an escape.
+pub fn printable(name: &str) -> String {
+    let spell = |sign: char| match sign {
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => sign.escape_default().to_string(),
+        _ if sign.is_control() => sign.escape_default().to_string(),
+        _ => sign.to_string(),
+    };
+    name.chars().map(spell).collect()
+}
+
+/// The players' names, looked up by index.
+#[derive(Clone, Copy)]
+pub struct Names<'a>(pub &'a [String]);
+
+impl<'a> Names<'a> {
+    /// In quotes if it could be taken for several.
+    pub fn one(self, player: usize) -> String {
+        let name = printable(&self.0[player]);
+        if name.contains([',', ' ']) { format!("“{name}”") } else { name }
+    }
+
+    pub fn list(self, players: &[usize]) -> String {
+        list(players.iter().map(|&player| self.one(player)))
+    }
+
+    /// Each player with its share.
+    pub fn shares(self, shares: &[(usize, f64)]) -> String {
+        list(shares.iter().map(|&(player, share)| format!("{} {}", self.one(player), percent(share))))
+    }
+
+    /// As they are, for JSON.
+    pub fn raw(self, players: &[usize]) -> Vec<&'a str> {
+        players.iter().map(|&player| &self.0[player][..]).collect()
+    }
+}
+
+/// "a, b and c".
+pub fn list(items: impl ExactSizeIterator<Item = String>) -> String {
+    let count = items.len();
+    let mut items: Vec<String> = items.take(MOST_LISTED).collect();
+    if count > MOST_LISTED {
+        items.push(format!("{} more", count - MOST_LISTED));
+    }
+    match &items[..] {
+        [] => "none".into(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
+}
+
+/// "1 game", "2 games".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// The confidence that goes with an error rate, without needless zeros.
+pub fn confidence(error: f64) -> String {
+    format!("{}%", without_zeros(format!("{:.8}", 100.0 * (1.0 - error))))
+}
+
+/// To three digits of `scale`, the size of the largest number that it stands among.
+pub fn amount(number: f64, scale: f64) -> String {
+    if scale > 0.0 && !(1e-3..1e6).contains(&scale) {
+        return format!("{number:.1e}");
+    }
+    let decimals = (2.0 - scale.log10().floor()).clamp(0.0, 5.0) as usize;
+    without_zeros(format!("{number:.decimals$}"))
+}
+
+fn without_zeros(number: String) -> String {
+    let short =
+        if number.contains('.') { number.trim_end_matches('0').trim_end_matches('.') } else { &number };
+    if short == "-0" { "0" } else { short }.into()
+}
