@@ -66,6 +66,10 @@ impl Common {
         Ok(options)
     }
 
+    pub fn given_seed(&self) -> Option<u64> {
+        self.seed
+    }
+
     /// For work that is made of independent jobs.
     pub fn job_threads(&self) -> Result<usize> {
         let is_chosen = self.assignments().any(|assignment| assignment.name.eq_ignore_ascii_case("Threads"));

@@ -6,17 +6,22 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use super::common::{Common, Usage};
+use super::playing::{Run, RunFlags, plan_from};
 use super::ranking::{ErrorFlag, player_named};
-use crate::league::evaluation::{PayoffTable, Variant, check_player_count};
+use crate::league::evaluation::{PayoffTable, Results, Variant, check_player_count};
 use crate::league::import::{self, Imported, Input, Kind};
+use crate::league::play::{LeagueFile, PlayerSpec, Refereed};
 use crate::league::report::runs::{Basis, Runs};
 use crate::league::self_play::{self, Arena, Plan, State};
 
 /// Search for good players by strictly best-response and weakly better-response self-play
 #[derive(clap::Args)]
 pub struct Args {
-    /// A payoff CSV
-    file: PathBuf,
+    /// A payoff CSV, or a league's file ending in .toml, whose players are the space to search
+    pub file: PathBuf,
+    /// With a league's file: play no batch that would take its journal beyond this many games
+    #[arg(long, value_name = "GAMES", default_value_t = 3000)]
+    budget: u64,
     /// The kind of self-play
     #[arg(long, default_value = "both")]
     variant: Variants,
@@ -34,6 +39,8 @@ pub struct Args {
     restarts: u64,
     #[command(flatten)]
     error: ErrorFlag,
+    #[command(flatten)]
+    running: RunFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -44,11 +51,11 @@ enum Variants {
 }
 
 impl Args {
-    pub fn run(self, common: &Common) -> Result<()> {
-        self.learn_on_matrix(common)
+    pub fn needs_games(&self) -> bool {
+        self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
-    fn learn_on_matrix(&self, common: &Common) -> Result<()> {
+    pub fn run_on_matrix(&self, common: &Common) -> Result<()> {
         let input = Input::open(&self.file)?;
         ensure!(
             input.kind == Kind::PayoffCsv,
@@ -63,13 +70,17 @@ impl Args {
         common.print(&runs.json(), runs.text())
     }
 
-    fn learn_measured(&self, common: &Common, arena: &mut dyn Arena) -> Result<()> {
-        let (plan, error) = (self.plan(common, &arena.results().names)?, self.error.error);
-        let runs = self_play::learn_measured(arena, &plan, error)?;
-        let results = arena.results();
-        let basis = Basis::Measured { results, error };
-        let runs = Runs { names: &results.names, plan: &plan, runs, basis, input_notes: Vec::new() };
-        common.print(&runs.json(), runs.text())
+    pub fn run_on_games<G: Refereed>(&self, file: &LeagueFile, common: &Common) -> Result<()> {
+        let names: Vec<String> = file.players.iter().map(PlayerSpec::name).collect();
+        let (plan, error) = (self.plan(common, &names)?, self.error.error);
+        let entrants = plan_from(file, &self.file, common)?.check::<G>()?;
+        let run = self.running.clone().or_from(file, &self.file, "").open(entrants, "")?;
+        let mut arena = Budgeted { results: run.league.tally().results(), run, budget: self.budget };
+        let runs = self_play::learn_measured(&mut arena, &plan, error)?;
+        let (basis, input_notes) =
+            (Basis::Measured { results: &arena.results, error }, arena.run.league.tally().notes());
+        let runs = Runs { names: &names, plan: &plan, runs, basis, input_notes };
+        arena.run.print(common, runs.json(), &runs.text())
     }
 
     fn plan(&self, common: &Common, names: &[String]) -> Result<Plan> {
@@ -93,6 +104,30 @@ impl Args {
             memory,
             restarts: self.restarts,
         })
+    }
+}
+
+/// A league that plays what the learners ask for while its journal stays within a budget.
+struct Budgeted<G> {
+    run: Run<G>,
+    budget: u64,
+    results: Results,
+}
+
+impl<G: Refereed> Arena for Budgeted<G> {
+    fn results(&self) -> &Results {
+        &self.results
+    }
+
+    fn play(&mut self, players: [usize; 2], pairs: u64) -> Result<bool> {
+        let league = &self.run.league;
+        let is_affordable =
+            league.tally().games() + league.further(players, pairs).len() as u64 <= self.budget;
+        if is_affordable {
+            self.run.play_further(players, pairs)?;
+            self.results = self.run.league.tally().results();
+        }
+        Ok(is_affordable)
     }
 }
 

@@ -7,9 +7,12 @@ mod calibrate;
 mod common;
 mod config;
 mod datagen;
+mod duel;
 mod fit_wdl;
+mod league;
 mod learn;
 mod perft;
+mod playing;
 mod rank;
 mod ranking;
 mod serve;
@@ -24,6 +27,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use self::common::{Common, Usage};
 use crate::games::chess::Chess;
+use crate::league::play::{LeagueFile, reaper};
 use crate::search::STACK_BYTES;
 
 const EXAMPLES: &str = "\
@@ -41,9 +45,9 @@ struct Cli {
     /// The protocol to speak
     #[arg(long)]
     protocol: Option<Protocol>,
-    /// The game to play
-    #[arg(long, global = true, default_value = "chess")]
-    game: GameName,
+    /// The game to play [default: chess]
+    #[arg(long, global = true)]
+    game: Option<GameName>,
     /// Append the log, with every line of protocol, to this file; RUST_LOG chooses the level
     #[arg(long, global = true, value_name = "FILE")]
     log_file: Option<PathBuf>,
@@ -70,8 +74,12 @@ enum Task {
     FitWdl(fit_wdl::Args),
     Calibrate(calibrate::Args),
     Audit(audit::Args),
+    Match(Box<duel::Args>),
+    League(league::Args),
     Rank(rank::Args),
     Learn(learn::Args),
+    #[command(name = reaper::SUBCOMMAND, hide = true)]
+    Reap,
 }
 
 /// Runs the `sigmacut` program on the process's arguments and standard streams.
@@ -101,7 +109,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Result<()> {
     start_log(cli.log_file.as_deref())?;
-    let (GameName::Chess, None | Some(Protocol::Uci)) = (cli.game, cli.protocol);
+    let (None | Some(GameName::Chess), None | Some(Protocol::Uci)) = (cli.game, cli.protocol);
     let common = cli.common.with_every_set_flag();
     match cli.task {
         None => serve::run::<Chess>(&common),
@@ -112,8 +120,17 @@ fn dispatch(cli: Cli) -> Result<()> {
         Some(Task::FitWdl(args)) => args.run(&common),
         Some(Task::Calibrate(args)) => args.run::<Chess>(&common),
         Some(Task::Audit(args)) => args.run::<Chess>(&common),
+        Some(Task::Match(args)) => args.run::<Chess>(&common),
+        Some(Task::League(args)) => args.run::<Chess>(&LeagueFile::read(&args.file)?, &common),
         Some(Task::Rank(args)) => args.run(&common),
-        Some(Task::Learn(args)) => args.run(&common),
+        Some(Task::Learn(args)) if args.needs_games() => {
+            args.run_on_games::<Chess>(&LeagueFile::read(&args.file)?, &common)
+        }
+        Some(Task::Learn(args)) => args.run_on_matrix(&common),
+        Some(Task::Reap) => {
+            reaper::serve(io::stdin().lock());
+            Ok(())
+        }
     }
 }
 

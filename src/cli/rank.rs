@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::common::{Common, Usage};
 use super::ranking::RankingFlags;
 use crate::league::evaluation::Evaluation;
 use crate::league::import::{self, Imported, Input, Kind};
+use crate::league::play::merge_journals;
 
 /// Say which players are preferred and how sure that is, from a payoff CSV, a PGN or a journal
 #[derive(clap::Args)]
@@ -41,9 +42,13 @@ impl Args {
             }
             Kind::Pgn => {
                 let Imported { content: results, notes } = import::read_games(inputs)?;
-                self.ranking.present_with_notes(&results, notes)?
+                self.ranking.present_results(&results, notes)?
             }
-            Kind::Journal => bail!("{first} begins like a journal, which this build cannot read"),
+            Kind::Journal => {
+                let tally = merge_journals(inputs)?;
+                ensure!(tally.games() > 0, "{first} holds no whole game");
+                self.ranking.present(&tally)?
+            }
         };
         common.print(&object, text)
     }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::common::{Usage, within};
 use crate::league::evaluation::{Evaluation, Results, Settings, check_player_count};
+use crate::league::play::Tally;
 use crate::league::report::{html, json, printable, text};
 use crate::learning::files::{ensure_replaceable, write_atomically};
 
@@ -18,6 +19,7 @@ pub struct ErrorFlag {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Ranking")]
 pub struct RankingFlags {
     /// Write a self-contained HTML report
     #[arg(long, value_name = "FILE.html")]
@@ -88,12 +90,14 @@ impl RankingFlags {
     }
 
     /// Writes the report if asked, and returns the JSON object and the terminal text.
-    pub fn present(&self, results: &Results) -> Result<(Value, String)> {
-        self.present_with_notes(results, Vec::new())
+    pub fn present(&self, tally: &Tally) -> Result<(Value, String)> {
+        let (mut object, text) = self.present_results(&tally.results(), tally.notes())?;
+        object["forfeits"] = serde_json::to_value(tally.forfeits())?;
+        Ok((object, text))
     }
 
     /// The notes, on how the results came about, appear in all three forms.
-    pub fn present_with_notes(&self, results: &Results, input_notes: Vec<String>) -> Result<(Value, String)> {
+    pub fn present_results(&self, results: &Results, input_notes: Vec<String>) -> Result<(Value, String)> {
         let evaluation = Evaluation::of_results(results, self.settings(&results.names)?)?;
         self.present_evaluation(&Evaluation { input_notes, ..evaluation })
     }

@@ -109,6 +109,13 @@ pub trait Notation: Game {
         self.parse_move(text).map(|mv| self.play(mv))
     }
 
+    /// The position that `moves` lead to from `start`, or from the usual start.
+    fn after<S: AsRef<str>>(start: Option<&str>, moves: &[S]) -> Result<Self, NotationError> {
+        let mut game = start.map_or_else(|| Ok(Self::default()), Self::parse_position)?;
+        moves.iter().try_for_each(|text| game.play_text(text.as_ref()))?;
+        Ok(game)
+    }
+
     /// The names of a line of moves that starts here.
     fn line_text(&mut self, line: &[Self::Move], dialect: Dialect) -> Vec<String> {
         let mut names = Vec::with_capacity(line.len());

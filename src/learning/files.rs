@@ -54,6 +54,16 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Opens or creates a file to read and then append to, and keeps a second writer out.
+pub fn open_locked(path: &Path) -> Result<File> {
+    let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(resolve(path)?);
+    let file = file.with_context(|| format!("cannot append to {}", path.display()))?;
+    // A file system without locks is no reason to refuse.
+    let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+    ensure!(!is_taken, "another process is writing {}", path.display());
+    Ok(file)
+}
+
 /// The kind of a record file.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
@@ -177,10 +187,7 @@ impl Journal {
             write_atomically(path, &format.header(settings))?;
         }
         let unwritable = || format!("cannot append to {}", path.display());
-        let mut file = OpenOptions::new().read(true).write(true).open(path).with_context(unwritable)?;
-        // A file system without locks is no reason to refuse.
-        let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
-        ensure!(!is_taken, "another process is writing {}", path.display());
+        let mut file = open_locked(path)?;
         // Through the same handle, because where locks are mandatory ours would keep any other out.
         let mut reader = RecordReader::over(file.try_clone().with_context(unwritable)?, path, format)?;
         reader.expect_settings(settings)?;

@@ -6,6 +6,7 @@ mod jobs;
 pub mod probcut;
 pub mod records;
 mod self_play;
+pub mod text;
 pub mod train;
 pub mod wdl_fit;
 
@@ -15,16 +16,17 @@ use rand_chacha::ChaCha8Rng;
 /// What random numbers are drawn for. No two purposes share a stream, so an audit never meets
 /// the games of a calibration, whatever the seeds.
 #[derive(Clone, Copy, Debug)]
-enum Purpose {
+pub enum Purpose {
     Datagen = 0,
     InitialWeights = 1,
     Shuffling = 2,
     Calibration = 3,
     Audit = 4,
+    Openings = 5,
 }
 
 /// The random numbers of one job, the same on every machine and for any number of threads.
-fn rng_for(purpose: Purpose, seed: u64, job: u64) -> ChaCha8Rng {
+pub fn rng_for(purpose: Purpose, seed: u64, job: u64) -> ChaCha8Rng {
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed.to_le_bytes());
     key[8] = purpose as u8;

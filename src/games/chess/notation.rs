@@ -1,4 +1,4 @@
-//! Chess as UCI writes it.
+//! Chess as UCI and PGN write it.
 
 use cozy_chess::{Color, File, Rank, Square};
 
@@ -7,6 +7,36 @@ use super::{Chess, fen};
 use crate::game::{Dialect, Game, Notation, NotationError};
 
 const NULL_MOVE: &str = "0000";
+
+impl Chess {
+    /// Whether a king or a rook that may still castle stands where only Chess960 puts it.
+    pub fn is_chess960(&self) -> bool {
+        Color::ALL.into_iter().any(|color| {
+            let rights = self.board().castle_rights(color);
+            let king_is_home = self.board().king(color).file() == File::E;
+            let is_odd = |rook: Option<File>, home| rook.is_some_and(|file| file != home || !king_is_home);
+            is_odd(rights.short, File::H) || is_odd(rights.long, File::A)
+        })
+    }
+
+    /// A legal move in standard algebraic notation.
+    pub fn san(&self, mv: ChessMove) -> String {
+        cozy_chess::util::display_san_move(self.board(), mv.to_cozy()).to_string()
+    }
+
+    /// Reads a move of which only the letters and digits are left, such as `e8Q` or `OO`.
+    pub fn parse_bare_san(&self, text: &str) -> Result<ChessMove, NotationError> {
+        let plain = match text {
+            "OO" | "00" => "O-O",
+            "OOO" | "000" => "O-O-O",
+            _ => text,
+        };
+        let mv = cozy_chess::util::parse_san_move(self.board(), plain)
+            .ok()
+            .filter(|&mv| self.board().is_legal(mv));
+        mv.map(|mv| self.state().flagged(mv)).ok_or_else(|| NotationError::Move(text.to_owned()))
+    }
+}
 
 impl Notation for Chess {
     fn parse_position(text: &str) -> Result<Self, NotationError> {

@@ -174,6 +174,17 @@ impl Chess {
         self.is_repetition(ply) || has_no_mating_material(board)
     }
 
+    /// The rule by which this game is over.
+    pub fn ending_rule(&self) -> &'static str {
+        match self.has_moves() {
+            false if self.in_check() => "checkmate",
+            false => "stalemate",
+            true if has_no_mating_material(self.board()) => "insufficient material",
+            true if self.is_repetition(0) => "threefold repetition",
+            true => "fifty-move rule",
+        }
+    }
+
     #[inline(always)]
     fn is_repetition(&self, ply: Ply) -> bool {
         let now = self.state();

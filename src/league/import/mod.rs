@@ -1,6 +1,5 @@
 //! Results from other programs: payoff tables as CSV, and games as PGN.
 
-mod encoding;
 mod numbers;
 mod pairs;
 mod payoff_csv;
@@ -14,7 +13,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+pub use self::pgn::{MainLine, main_lines};
 use super::evaluation::{PayoffTable, Results};
+use crate::learning::text::{decode, unmarked};
 
 /// The kind of a file is told from this much of its beginning.
 const OPENING_BYTES: u64 = 1 << 16;
@@ -49,7 +50,7 @@ impl Input {
     fn over(bytes: impl Read + 'static, path: &Path) -> Result<Self> {
         let (shown, mut opening) = (path.display(), Vec::new());
         let unreadable = || format!("cannot read {shown}");
-        let mut text = encoding::unmarked(bytes).with_context(unreadable)?;
+        let mut text = unmarked(bytes).with_context(unreadable)?;
         text.by_ref().take(OPENING_BYTES).read_to_end(&mut opening).with_context(unreadable)?;
         ensure!(!opening.trim_ascii().is_empty(), "{shown} is empty");
         // A PGN may begin with a comment in braces, but no line of a journal is a tag.
@@ -75,7 +76,7 @@ pub fn read_payoffs(mut input: Input) -> Result<Imported<PayoffTable>> {
     let read = input.text.by_ref().take(MAX_BYTES).read_to_end(&mut bytes);
     let length = read.with_context(|| format!("cannot read {shown}"))?;
     ensure!((length as u64) < MAX_BYTES, "{shown} is too large for a payoff table, and has no PGN tags");
-    payoff_csv::parse(&encoding::decode(&bytes)).with_context(|| shown.to_string())
+    payoff_csv::parse(&decode(&bytes)).with_context(|| shown.to_string())
 }
 
 /// Merges the files. A name stands for the same player in all of them.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use memchr::{memchr, memchr2};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::encoding::{UTF8_MARK, decode};
+use crate::learning::text::{UTF8_MARK, decode};
 
 #[derive(Debug)]
 pub struct Game {
@@ -23,8 +23,25 @@ pub struct Game {
     pub fingerprint: Option<u64>,
 }
 
-pub fn read(mut input: impl BufRead) -> Result<Vec<Game>> {
-    let mut reader = Reader::default();
+/// A game as an opening book needs it.
+pub struct MainLine {
+    /// Where it begins in the file.
+    pub line: u64,
+    pub position: Option<String>,
+    /// The letters and digits of each move, with spaces between the moves.
+    pub moves: String,
+}
+
+pub fn read(input: impl BufRead) -> Result<Vec<Game>> {
+    read_with(Reader::default(), input).map(|reader| reader.games)
+}
+
+pub fn main_lines(input: impl BufRead) -> Result<Vec<MainLine>> {
+    let reader = Reader { main_lines: Some(Vec::new()), ..Reader::default() };
+    read_with(reader, input).map(|reader| reader.main_lines.unwrap_or_default())
+}
+
+fn read_with(mut reader: Reader, mut input: impl BufRead) -> Result<Reader> {
     let mut line = Vec::new();
     loop {
         let is_whole = read_line(&mut input, &mut line)?;
@@ -37,7 +54,7 @@ pub fn read(mut input: impl BufRead) -> Result<Vec<Game>> {
         }
         if !is_whole {
             reader.end_game()?;
-            return Ok(reader.games);
+            return Ok(reader);
         }
     }
 }
@@ -105,6 +122,8 @@ fn outcome(word: &[u8]) -> Option<Option<f64>> {
 #[derive(Default)]
 struct Reader {
     games: Vec<Game>,
+    /// Kept in place of the games, if present.
+    main_lines: Option<Vec<MainLine>>,
     line: u64,
     draft: Draft,
     /// The lines on which the open comment and the open variations began.
@@ -214,7 +233,9 @@ impl Reader {
         // Without its number and annotation, so that a move is the same however it is written.
         let start = word.iter().rposition(|&byte| byte == b'.').map_or(0, |dot| dot + 1);
         let letters = word[start..].iter().filter(|byte| byte.is_ascii_alphanumeric());
+        let length = self.draft.moves.len();
         self.draft.moves.extend(letters);
+        self.draft.moves.extend((self.draft.moves.len() > length).then_some(b' '));
         Ok(())
     }
 
@@ -223,6 +244,14 @@ impl Reader {
         // Text between games is no game.
         let Some(line) = line else { return Ok(()) };
         let [_, white, black, result, round, position, start_time] = tags;
+        if let Some(lines) = &mut self.main_lines {
+            lines.push(MainLine {
+                line,
+                position: position.map(|(fen, _)| fen),
+                moves: decode(&moves).into(),
+            });
+            return Ok(());
+        }
         let score = score(result, ending)?;
         let [white, black, round, position, start_time] = [white, black, round, position, start_time]
             .map(|tag| tag.map(|(value, _)| value).unwrap_or_default());

@@ -1,12 +1,33 @@
-//! The encodings that spreadsheets and chess programs write.
+//! Text files in the encodings that editors, spreadsheets and game programs write.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, BufReader, Bytes, Cursor, Read};
 use std::iter;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
 
 pub const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// What Windows-1252 has at 0x80 to 0x9F, where Latin-1 has control codes.
 const WINDOWS_EXTRAS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+
+/// Far above any real book or suite, so that a wrong path cannot fill the memory.
+const MOST_TEXT_BYTES: u64 = 256 << 20;
+
+/// A whole file, with every line ending as LF.
+pub fn read_text(path: &Path) -> Result<String> {
+    let text = File::open(path).map_err(Into::into).and_then(whole_text);
+    text.with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn whole_text(input: impl Read + 'static) -> Result<String> {
+    let mut bytes = Vec::new();
+    unmarked(input)?.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MOST_TEXT_BYTES, "it is larger than {} MB", MOST_TEXT_BYTES >> 20);
+    // Files that were joined have marks in the middle, and DOS ends a file with Ctrl-Z.
+    Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], ""))
+}
 
 /// UTF-8 if the bytes are valid as that, and otherwise Latin-1 as Windows extends it.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {

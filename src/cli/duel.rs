@@ -1,0 +1,114 @@
+//! `sigmacut match`.
+
+use std::num::NonZeroU32;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::common::{Common, Usage};
+use super::playing::{RunFlags, own_options, pairs_in};
+use crate::league::duel::Duel;
+use crate::league::evaluation::Sprt;
+use crate::league::play::{Adjudication, Limits, OpeningSource, Plan, PlayerSpec, Refereed, Shard, rounds};
+
+const USUAL_PAIRS: u64 = 50;
+const EXAMPLES: &str = "\
+A player is this engine unless it has `cmd`. Its keys: name, cmd, arg (repeatable), dir, protocol,
+option.NAME, and its own limits: tc, movetime, depth, nodes.
+
+Examples:
+  sigmacut match --second option.ProbCut=off --tc 1+0.01 --sprt 0,10 --concurrency 2
+  sigmacut match --second cmd=toga2 option.OwnBook=false --tc 2+0.02 --games 20 --pgn games.pgn
+  sigmacut match --first nodes=2000 --second nodes=1000";
+
+/// Play two players against each other, in pairs of games with the sides swapped
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The player from whose side the score is given [default: this engine]
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    first: Vec<String>,
+    /// Its opponent [default: this engine]
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    second: Vec<String>,
+    /// Games in all, rounded up to whole pairs [default: 100; with --sprt, as many as it takes]
+    #[arg(long)]
+    games: Option<NonZeroU32>,
+    /// Stop once a test decides between these two leads of the first player, in normalised Elo
+    #[arg(long, value_name = "NELO0,NELO1", value_parser = two_numbers, allow_hyphen_values = true)]
+    sprt: Option<[f64; 2]>,
+    /// The test's chance of wrongly accepting the greater lead
+    #[arg(long, default_value_t = 0.05, requires = "sprt")]
+    alpha: f64,
+    /// Its chance of wrongly accepting the smaller one
+    #[arg(long, default_value_t = 0.05, requires = "sprt")]
+    beta: f64,
+    /// Play only the Kth of N parts; `rank` merges the journals
+    #[arg(long, value_name = "K/N", conflicts_with = "sprt")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    openings: OpeningSource,
+    #[command(flatten)]
+    adjudication: Adjudication,
+    #[command(flatten)]
+    running: RunFlags,
+}
+
+fn two_numbers(text: &str) -> Result<[f64; 2], &'static str> {
+    let numbers =
+        text.split_once(',').and_then(|(low, high)| low.trim().parse().ok().zip(high.trim().parse().ok()));
+    numbers.map(Into::into).ok_or("expected two numbers, such as 0,5")
+}
+
+impl Args {
+    pub fn run<G: Refereed>(self, common: &Common) -> Result<()> {
+        let sprt = self.sprt.map(|[low, high]| Sprt::new(low, high, self.alpha, self.beta));
+        let sprt = sprt.transpose().map_err(|error| Usage(format!("--sprt: {error:#}")))?;
+        let pairs = self.games.map(pairs_in).or(sprt.is_none().then_some(USUAL_PAIRS));
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let entrants = self.plan(common)?.check::<G>()?;
+        let usual_journal = format!("match-{:08x}{}.jsonl", entrants.hash() as u32, shard.suffix());
+        let mut run = self.running.open(entrants, usual_journal)?;
+
+        let schedule = || rounds(&[[0, 1]], pairs.unwrap_or(u64::MAX), shard);
+        let mut duel = Duel::new(schedule(), sprt);
+        duel.follow(run.league.tally())?;
+        if !duel.is_over() {
+            run.play(schedule(), pairs.map(|pairs| shard.games(1, pairs)), |tally| {
+                duel.follow(tally)?;
+                Ok(if duel.is_over() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(duel.live_score())
+                })
+            })?;
+        }
+        let names = run.league.tally().names();
+        let mut value = duel.to_json();
+        (value["first"], value["second"]) = (json!(names[0]), json!(names[1]));
+        let (score, notes) = (duel.to_string(), run.league.tally().notes().join("\n"));
+        run.print(common, value, &format!("{} against {}\n{}\n{notes}", names[0], names[1], score.trim_end()))
+    }
+
+    fn plan(&self, common: &Common) -> Result<Plan> {
+        let read =
+            |flag, words| PlayerSpec::from_words(words).map_err(|error| Usage(format!("{flag} {error:#}")));
+        let mut players = vec![read("--first", &self.first)?, read("--second", &self.second)?];
+        if players[0].name() == players[1].name() {
+            players.iter_mut().zip(1..).for_each(|(player, number)| player.number(number));
+        }
+        Ok(Plan {
+            players,
+            own_options: own_options(common)?,
+            limits: self.limits,
+            openings: self.openings.clone(),
+            adjudication: self.adjudication,
+            seed: common.options()?.seed,
+            folder: PathBuf::new(),
+        })
+    }
+}

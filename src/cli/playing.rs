@@ -1,0 +1,150 @@
+//! What `match`, `league` and `learn` share: running the games, and showing how they stand.
+
+use std::io::{self, Write};
+use std::num::{NonZeroU16, NonZeroU32};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+
+use super::common::{Common, Usage, advance, progress_bar};
+use super::config;
+use crate::league::play::{Entrants, Fixture, League, LeagueFile, Plan, Refereed, Tally};
+
+/// How often the score is written where no bar can be drawn.
+const SCORE_INTERVAL: Duration = Duration::from_secs(10);
+const MOST_CONCURRENCY: i64 = 1024;
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunFlags {
+    /// Games to play at once [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_CONCURRENCY))]
+    concurrency: Option<u16>,
+    /// The file that keeps every game, and from which the same command goes on
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    /// Also write the games for other tools, as PGN
+    #[arg(long, value_name = "FILE", visible_alias = "pgn")]
+    record: Option<PathBuf>,
+    /// Go on with a journal although a program's file differs from the one that played it
+    #[arg(long)]
+    any_build: bool,
+}
+
+impl RunFlags {
+    /// Fills in from a league's file what the flags leave open. `suffix` goes into the file's own paths.
+    pub fn or_from(mut self, file: &LeagueFile, path: &Path, suffix: &str) -> Self {
+        let placed = |name: PathBuf| {
+            let mut marked = name.file_stem().unwrap_or_default().to_owned();
+            marked.push(suffix);
+            folder_of(path)
+                .join(name.with_file_name(marked).with_added_extension(name.extension().unwrap_or_default()))
+        };
+        let usual_journal = Path::new(path.file_name().unwrap_or_default()).with_extension("jsonl");
+        self.journal = self.journal.or(Some(placed(file.journal.clone().unwrap_or(usual_journal))));
+        self.record = self.record.or(file.record.clone().map(placed));
+        self.concurrency = self.concurrency.or(file.concurrency.map(NonZeroU16::get));
+        self
+    }
+
+    pub fn open<G: Refereed>(
+        &self,
+        entrants: Entrants<G>,
+        usual_journal: impl Into<PathBuf>,
+    ) -> Result<Run<G>> {
+        let journal = self.journal.clone().unwrap_or(usual_journal.into());
+        if self.record.as_ref() == Some(&journal) {
+            return Err(Usage("the journal and the record must be two files".into()).into());
+        }
+        let league = entrants.resume(&journal, self.record.as_deref(), self.any_build)?;
+        tell(&format!("Journal {}, with {} games so far", journal.display(), league.tally().games()));
+        Ok(Run {
+            league,
+            journal,
+            concurrency: self.concurrency.unwrap_or(1).into(),
+            last_told: Instant::now(),
+        })
+    }
+}
+
+pub struct Run<G> {
+    pub league: League<G>,
+    journal: PathBuf,
+    concurrency: usize,
+    last_told: Instant,
+}
+
+impl<G: Refereed> Run<G> {
+    /// Plays what the journal lacks of `fixtures`, while `judge` gives the live score and says whether to go on.
+    pub fn play(
+        &mut self,
+        fixtures: impl Iterator<Item = Fixture> + Send,
+        games_in_the_end: Option<u64>,
+        mut judge: impl FnMut(&Tally) -> Result<ControlFlow<(), String>>,
+    ) -> Result<()> {
+        let bar =
+            games_in_the_end.map_or_else(ProgressBar::new_spinner, |games| progress_bar(games, "games"));
+        self.league.play(fixtures, self.concurrency, |tally| {
+            let ControlFlow::Continue(score) = judge(tally)? else { return Ok(ControlFlow::Break(())) };
+            if bar.is_hidden() && self.last_told.elapsed() >= SCORE_INTERVAL {
+                self.last_told = Instant::now();
+                tell(&format!("{} games: {score}", tally.games()));
+            }
+            bar.set_message(format!("games: {score}"));
+            advance(&bar, tally.games());
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    /// Plays so many more pairs of one pairing.
+    pub fn play_further(&mut self, players: [usize; 2], pairs: u64) -> Result<()> {
+        let fixtures = self.league.further(players, pairs);
+        let games_in_the_end = self.league.tally().games() + fixtures.len() as u64;
+        let names = self.league.tally().names();
+        let label = players.map(|player| names[player].as_str()).join(" against ");
+        self.play(fixtures.into_iter(), Some(games_in_the_end), |_| Ok(ControlFlow::Continue(label.clone())))
+    }
+
+    /// Prints a result, with the forfeits and the journal added to its JSON.
+    pub fn print(&self, common: &Common, mut value: Value, text: &str) -> Result<()> {
+        value["journal"] = json!(self.journal.to_string_lossy());
+        value["forfeits"] = json!(self.league.tally().forfeits());
+        common.print(&value, text.trim_end())
+    }
+}
+
+/// The options that this program's own players start from.
+pub fn own_options(common: &Common) -> Result<Vec<(String, String)>> {
+    let assignments = config::beside_executable().into_iter().chain(common.assignments().map(Ok));
+    assignments.map(|assignment| assignment.map(|it| (it.name, it.value))).collect()
+}
+
+pub fn plan_from(file: &LeagueFile, path: &Path, common: &Common) -> Result<Plan> {
+    Ok(Plan {
+        players: file.players.clone(),
+        own_options: own_options(common)?,
+        limits: file.limits,
+        openings: file.openings.clone(),
+        adjudication: file.adjudication,
+        seed: common.given_seed().or(file.seed).unwrap_or(common.options()?.seed),
+        folder: folder_of(path).into(),
+    })
+}
+
+/// Games come in pairs, so an odd number is rounded up.
+pub fn pairs_in(games: NonZeroU32) -> u64 {
+    games.get().div_ceil(2).into()
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// A closed standard error must not end the games.
+fn tell(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}

@@ -1,0 +1,36 @@
+//! What the referee needs of each game beyond its rules: its openings and its records.
+
+mod chess;
+
+use anyhow::Result;
+
+use super::Protocol;
+use super::entry::Entry;
+use super::openings::Opening;
+use crate::game::{Dialect, Notation, Score};
+
+pub trait Refereed: Notation {
+    /// What another program speaks unless the user says otherwise.
+    const PROTOCOL: Protocol;
+    /// The length of a random opening.
+    const RANDOM_PLIES: usize;
+
+    /// An error names its line.
+    fn read_openings(text: &str) -> Result<Vec<Opening>>;
+
+    /// What a player must be set to for a game from this position.
+    fn dialect(&self) -> Dialect {
+        Dialect::Standard
+    }
+
+    /// The rule by which this game is over.
+    fn ending(&self) -> &'static str;
+
+    /// A final margin as players count it, if they do.
+    fn counted_margin(_margin: Score) -> Option<i32> {
+        None
+    }
+
+    /// A game as other tools read it, ready for the next to follow.
+    fn record(entry: &Entry) -> Result<String>;
+}

@@ -1,0 +1,196 @@
+//! A set of players with their journal: plays the games that it is asked for and does not yet have.
+
+use std::collections::BTreeSet;
+use std::marker::PhantomData;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use anyhow::{Context, Result, bail, ensure};
+use parking_lot::Mutex;
+use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::entry::{Entry, change};
+use super::journal::Journal;
+use super::openings::Openings;
+use super::reaper::Reaper;
+use super::record::Record;
+use super::referee::Referee;
+use super::seats::Seats;
+use super::{Adjudication, Fixture, Limits, OpeningSource, PlayerSpec, Refereed, Tally};
+
+/// Everything that decides how the games go.
+pub struct Plan {
+    pub players: Vec<PlayerSpec>,
+    /// Options for each player that is this program.
+    pub own_options: Vec<(String, String)>,
+    pub limits: Limits,
+    pub openings: OpeningSource,
+    pub adjudication: Adjudication,
+    pub seed: u64,
+    /// Where the plan's paths count from.
+    pub folder: PathBuf,
+}
+
+/// Players that have all started and accepted their options.
+pub struct Entrants<G> {
+    referee: Referee,
+    game: PhantomData<G>,
+}
+
+impl Plan {
+    pub fn check<G: Refereed>(&self) -> Result<Entrants<G>> {
+        let mut names = BTreeSet::new();
+        if let Some(name) = self.players.iter().map(PlayerSpec::name).find(|name| !names.insert(name.clone()))
+        {
+            bail!("two players are named {name:?}; give each a name of its own");
+        }
+        let resolve = |spec: &PlayerSpec| {
+            let player = spec.resolve::<G>(&self.folder, self.limits.control(), &self.own_options);
+            player.with_context(|| format!("player {:?}", spec.name()))
+        };
+        let referee = Referee {
+            players: self.players.iter().map(resolve).collect::<Result<_>>()?,
+            openings: Openings::load::<G>(&self.openings, &self.folder, self.seed)?,
+            limits: self.limits,
+            adjudication: self.adjudication,
+            reaper: Reaper::start()?,
+        };
+        for (number, player) in referee.players.iter().enumerate() {
+            let context = || format!("player {:?}, over {}", player.name, player.protocol.name());
+            Seats::<G>::new(&referee).take(number)?.with_context(context)?.dismiss();
+        }
+        Ok(Entrants { referee, game: PhantomData })
+    }
+}
+
+impl<G: Refereed> Entrants<G> {
+    /// Differs between any two plans whose games may not be mixed.
+    pub fn hash(&self) -> u64 {
+        let players: Vec<_> =
+            self.referee.players.iter().map(|player| (&player.name, &player.identity)).collect();
+        xxh3_64(json!([players, self.referee.conditions::<G>()]).to_string().as_bytes())
+    }
+
+    /// Takes up the journal's games. With `any_build`, a program's file may differ from the one that played them.
+    pub fn resume(self, journal: &Path, record: Option<&Path>, any_build: bool) -> Result<League<G>> {
+        let referee = self.referee;
+        let mut tally =
+            Tally::of(referee.players.iter().map(|it| (it.name.clone(), it.identity.clone())).collect());
+        let mut record = record.map(Record::open).transpose()?;
+        let mut strangers = 0;
+        let journal = Journal::resume(journal, |entry| {
+            if let Some(record) = &mut record {
+                record.add(&G::record(&entry)?)?;
+            }
+            if is_ours::<G>(&referee, &entry, any_build)? {
+                tally.add(&entry)?;
+            } else {
+                strangers += 1;
+            }
+            Ok(())
+        })?;
+        record.as_mut().map(Record::expect_end).transpose()?;
+        if strangers > 0 {
+            log::warn!("{strangers} games in the journal are other players' and are left out");
+        }
+        Ok(League { referee, journal, record, tally, game: PhantomData })
+    }
+}
+
+/// Whether both of a game's players take part. Fails if the game would now be played differently.
+fn is_ours<G: Refereed>(referee: &Referee, entry: &Entry, any_build: bool) -> Result<bool> {
+    const REMEDY: &str = "undo the change or use another journal";
+    if let Some(change) = change(&entry.conditions, &referee.conditions::<G>()) {
+        bail!("the configuration has changed: {change}; {REMEDY}");
+    }
+    let mut known = 0;
+    for (name, played) in entry.players() {
+        let Some(player) = referee.players.iter().find(|player| player.name == name) else { continue };
+        known += 1;
+        let mut now = player.identity.clone();
+        let is_rebuilt = std::mem::replace(&mut now.program, played.program.clone()) != played.program;
+        if *played != now {
+            bail!("player {name:?} has changed: {}; {REMEDY}", change(played, &now).unwrap_or_default());
+        }
+        ensure!(
+            any_build || !is_rebuilt,
+            "the program of {name:?} has changed; {REMEDY}, or pass --any-build"
+        );
+    }
+    Ok(known == 2)
+}
+
+pub struct League<G> {
+    referee: Referee,
+    journal: Journal,
+    record: Option<Record>,
+    tally: Tally,
+    game: PhantomData<G>,
+}
+
+impl<G: Refereed> League<G> {
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// The games that would complete the next `pairs` pairs of these players.
+    pub fn further(&self, players: [usize; 2], pairs: u64) -> Vec<Fixture> {
+        let missing = |pair| {
+            let games = Fixture::both(pair, players).into_iter();
+            games.filter(|&fixture| self.tally.game(fixture).is_none()).collect::<Vec<_>>()
+        };
+        (1..).map(missing).filter(|games| !games.is_empty()).take(pairs as usize).flatten().collect()
+    }
+
+    /// Plays those of `fixtures` that the journal lacks, `concurrency` at a time, and calls `watch` after each.
+    /// If that breaks, the games in progress are given up.
+    pub fn play(
+        &mut self,
+        fixtures: impl Iterator<Item = Fixture> + Send,
+        concurrency: usize,
+        mut watch: impl FnMut(&Tally) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let Self { referee, journal, record, tally, .. } = self;
+        let played: BTreeSet<Fixture> = tally.fixtures().collect();
+        let unclaimed = Mutex::new(fixtures.filter(|fixture| !played.contains(fixture)));
+        let is_called_off = AtomicBool::new(false);
+        let claim = || unclaimed.lock().next().filter(|_| !is_called_off.load(Relaxed));
+        thread::scope(|scope| {
+            let (sender, finished) = crossbeam_channel::unbounded();
+            let keep_games = || {
+                for _ in 0..concurrency {
+                    let (sender, referee, claim, is_called_off) =
+                        (sender.clone(), &*referee, &claim, &is_called_off);
+                    thread::Builder::new().spawn_scoped(scope, move || {
+                        let mut seats = Seats::<G>::new(referee);
+                        std::iter::from_fn(claim)
+                            .filter_map(|fixture| {
+                                referee.play(fixture, &mut seats, is_called_off).transpose()
+                            })
+                            .all(|entry| sender.send(entry).is_ok())
+                    })?;
+                }
+                drop(sender);
+                for entry in finished {
+                    let entry = entry?;
+                    journal.append(&entry)?;
+                    if let Some(record) = record {
+                        record.add(&G::record(&entry)?)?;
+                    }
+                    tally.add(&entry)?;
+                    if watch(tally)?.is_break() {
+                        break;
+                    }
+                }
+                Ok(())
+            };
+            let result = keep_games();
+            is_called_off.store(true, Relaxed);
+            result
+        })
+    }
+}

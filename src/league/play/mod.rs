@@ -1,0 +1,31 @@
+//! Playing games between programs, and keeping them.
+
+mod adjudication;
+mod control;
+mod drivers;
+mod entry;
+mod file;
+mod games;
+mod journal;
+mod league;
+mod openings;
+mod player;
+mod process;
+pub mod reaper;
+mod record;
+mod referee;
+mod schedule;
+mod seats;
+mod tally;
+
+pub use adjudication::Adjudication;
+pub use control::Limits;
+pub use drivers::Protocol;
+pub use file::LeagueFile;
+pub use games::Refereed;
+pub use journal::merge as merge_journals;
+pub use league::{Entrants, League, Plan};
+pub use openings::OpeningSource;
+pub use player::PlayerSpec;
+pub use schedule::{Fixture, Shard, pairings, rounds};
+pub use tally::Tally;

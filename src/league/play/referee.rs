@@ -1,0 +1,155 @@
+//! One game, from its opening to its entry in the journal.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::control::Timer;
+use super::drivers::Table;
+use super::entry::{self, Entry, Offence, Played};
+use super::openings::Openings;
+use super::player::Player;
+use super::process::{Fault, quoted};
+use super::reaper::Reaper;
+use super::seats::{Seated, Seats};
+use super::{Adjudication, Fixture, Limits, Refereed};
+use crate::game::{Outcome, Side};
+
+/// What all the games of a run share.
+pub struct Referee {
+    pub players: Vec<Player>,
+    pub openings: Openings,
+    pub limits: Limits,
+    pub adjudication: Adjudication,
+    pub reaper: Reaper,
+}
+
+/// How a game ended for one side.
+struct Ending {
+    side: Side,
+    points: f64,
+    margin: Option<i32>,
+    reason: String,
+    offence: Option<Offence>,
+}
+
+impl Ending {
+    fn new(side: Side, points: f64, reason: &str) -> Self {
+        Self { side, points, margin: None, reason: reason.into(), offence: None }
+    }
+
+    fn forfeit(side: Side, fault: Fault) -> Self {
+        Self { offence: Some(fault.offence), ..Self::new(side, 0.0, &fault.detail) }
+    }
+
+    fn by_rule<G: Refereed>(game: &G) -> Option<Self> {
+        let (points, margin) = match game.outcome()? {
+            Outcome::Loss => (0.0, None),
+            Outcome::Margin(margin) => (f64::from(margin.0.signum() + 1) / 2.0, G::counted_margin(margin)),
+        };
+        Some(Self { margin, ..Self::new(game.side_to_move(), points, game.ending()) })
+    }
+}
+
+impl Referee {
+    /// What decides a game apart from its players.
+    pub fn conditions<G: Refereed>(&self) -> Value {
+        json!({
+            "game": G::NAME,
+            "openings": self.openings.description(),
+            "adjudication": self.adjudication,
+            "margin": self.limits.margin().as_millis() as u64,
+        })
+    }
+
+    /// `None` if `is_called_off` ended the game.
+    pub fn play<G: Refereed>(
+        &self,
+        fixture: Fixture,
+        seats: &mut Seats<G>,
+        is_called_off: &AtomicBool,
+    ) -> Result<Option<Entry>> {
+        let started = format!("{:.0}", jiff::Timestamp::now());
+        let opening = self.openings.of_pair::<G>(fixture.pair);
+        let [first, second] = fixture.players.map(|player| &self.players[player]);
+        let mut table = Table {
+            start: opening.start.clone(),
+            moves: opening.moves.clone(),
+            game: opening.position::<G>(),
+            timers: [first, second].map(|player| Timer::new(player.identity.limits)),
+        };
+        let mut moves = Vec::new();
+        let mut seated = [seats.take(fixture.players[0])?, seats.take(fixture.players[1])?];
+        let ending = match &mut seated {
+            [Err(fault), _] => Some(Ending::forfeit(Side::First, fault.clone())),
+            [_, Err(fault)] => Some(Ending::forfeit(Side::Second, fault.clone())),
+            [Ok(first), Ok(second)] => self.play_out(&mut table, [first, second], &mut moves, is_called_off),
+        };
+        let culprit = ending.as_ref().filter(|ending| ending.offence.is_some()).map(|it| it.side as usize);
+        for (side, driver) in seated.into_iter().enumerate() {
+            // Dropping the culprit kills it, and its next game starts it again.
+            if let Some(driver) = driver.ok().filter(|_| culprit != Some(side)) {
+                seats.give_back(fixture.players[side], driver);
+            }
+        }
+        Ok(ending.map(|Ending { side, points, margin, reason, offence }| Entry {
+            format: entry::FORMAT.into(),
+            version: entry::VERSION,
+            game: G::NAME.into(),
+            pair: fixture.pair,
+            first: first.name.clone(),
+            second: second.name.clone(),
+            score: if side == Side::First { points } else { 1.0 - points },
+            margin: margin.map(|margin| if side == Side::First { margin } else { -margin }),
+            ending: reason,
+            forfeit: offence,
+            started,
+            start: opening.start,
+            opening: opening.moves,
+            moves,
+            first_player: first.identity.clone(),
+            second_player: second.identity.clone(),
+            conditions: self.conditions::<G>(),
+        }))
+    }
+
+    fn play_out<G: Refereed>(
+        &self,
+        table: &mut Table<G>,
+        drivers: [&mut Seated<G>; 2],
+        moves: &mut Vec<Played>,
+        is_called_off: &AtomicBool,
+    ) -> Option<Ending> {
+        while !is_called_off.load(Relaxed) {
+            let side = table.game.side_to_move();
+            let adjudicated = || Some(Ending::new(side, self.adjudication.verdict(moves)?, "adjudication"));
+            if let Some(ending) = Ending::by_rule(&table.game).or_else(adjudicated) {
+                return Some(ending);
+            }
+            match self.take_turn(table, drivers[side as usize]) {
+                Ok(played) => moves.push(played),
+                Err(fault) => return Some(Ending::forfeit(side, fault)),
+            }
+        }
+        None
+    }
+
+    fn take_turn<G: Refereed>(&self, table: &mut Table<G>, driver: &mut Seated<G>) -> Result<Played, Fault> {
+        let side = table.game.side_to_move() as usize;
+        let allowance = table.timers[side].allowance(self.limits.margin());
+        let reply =
+            driver.think(table, allowance.unwrap_or(self.limits.move_timeout())).map_err(|fault| {
+                let is_flag_fall = fault.offence == Offence::Hang && allowance.is_some();
+                if is_flag_fall { Fault { offence: Offence::Time, ..fault } } else { fault }
+            })?;
+        let illegal = |_| Fault::new(Offence::IllegalMove, format!("it played {}", quoted(&reply.mv)));
+        let mv = table.game.parse_move(&reply.mv).map_err(illegal)?;
+        let name = table.game.move_text(mv, self.openings.dialect);
+        table.timers[side].charge(reply.time);
+        table.moves.push(name.clone());
+        table.game.play(mv);
+        Ok(Played { mv: name, thought: reply.thought, seconds: reply.time.as_micros() as f64 / 1e6 })
+    }
+}

@@ -1,0 +1,98 @@
+//! Who plays whom, and in what order.
+
+use std::str::FromStr;
+
+/// One game to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fixture {
+    /// The number of its opening, from 1.
+    pub pair: u64,
+    /// By side.
+    pub players: [usize; 2],
+}
+
+impl Fixture {
+    /// The two games of a pair.
+    pub fn both(pair: u64, [one, other]: [usize; 2]) -> [Self; 2] {
+        [[one, other], [other, one]].map(|players| Self { pair, players })
+    }
+}
+
+/// Everyone against everyone, or the `challenger` alone against the others.
+pub fn pairings(players: usize, challenger: Option<usize>) -> Vec<[usize; 2]> {
+    let all = (0..players).flat_map(|one| (one + 1..players).map(move |other| [one, other]));
+    all.filter(|pairing| challenger.is_none_or(|challenger| pairing.contains(&challenger))).collect()
+}
+
+/// Each pairing plays its first pair before any plays its second, so that an unfinished league is even.
+pub fn rounds(pairings: &[[usize; 2]], pairs: u64, shard: Shard) -> impl Iterator<Item = Fixture> + Send {
+    let round = move |pair: u64| {
+        // Shifted each round, so that every shard sees every pairing.
+        let is_ours = move |&(_, place): &(_, u64)| (pair - 1 + place) % shard.count == shard.index;
+        pairings.iter().zip(0..).filter(is_ours).flat_map(move |(&players, _)| Fixture::both(pair, players))
+    };
+    (1..=pairs).flat_map(round)
+}
+
+/// One of several equal parts of a schedule. A pair is never split.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// The length of this shard's part of [`rounds`].
+    pub fn games(self, pairings: u64, pairs: u64) -> u64 {
+        let ours_below = |end: u64| (end + self.count - 1 - self.index) / self.count;
+        (0..pairings).map(|place| 2 * (ours_below(place + pairs) - ours_below(place))).sum()
+    }
+
+    /// What tells this shard's files from the others'.
+    pub fn suffix(self) -> String {
+        if self == Self::WHOLE { String::new() } else { format!("-{}of{}", self.index + 1, self.count) }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read = || {
+            let (number, count) = text.split_once('/')?;
+            let (number, count): (u32, u32) = (number.parse().ok()?, count.parse().ok()?);
+            (1..=count).contains(&number).then(|| Self { index: (number - 1).into(), count: count.into() })
+        };
+        read().ok_or("expected K/N, with K from 1 to N")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gauntlet_keeps_the_challenger_s_pairings() {
+        assert_eq!(pairings(3, None), [[0, 1], [0, 2], [1, 2]]);
+        assert_eq!(pairings(4, Some(1)), [[0, 1], [1, 2], [1, 3]]);
+    }
+
+    #[test]
+    fn the_shards_make_up_the_schedule_and_keep_pairs_whole() {
+        let pairings = pairings(4, None);
+        let mut whole: Vec<_> = rounds(&pairings, 7, Shard::WHOLE).collect();
+        let mut joined = Vec::new();
+        for shard in ["1/3", "2/3", "3/3"] {
+            let part: Vec<_> = rounds(&pairings, 7, shard.parse().unwrap()).collect();
+            assert_eq!((part.len(), shard.parse::<Shard>().unwrap().games(6, 7)), (28, 28));
+            assert!(part.chunks(2).all(|games| games == Fixture::both(games[0].pair, games[0].players)));
+            joined.extend(part);
+        }
+        whole.sort();
+        joined.sort();
+        assert_eq!(joined, whole);
+        assert!(["0/2", "3/2", "1", "1/0"].iter().all(|text| text.parse::<Shard>().is_err()));
+    }
+}
