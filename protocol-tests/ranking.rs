@@ -1,12 +1,9 @@
 //! `rank` and `learn` on files, run as a user runs them.
 
-use std::fs;
-
 use regex_lite::Regex;
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde_json::json;
 
-use crate::client::sigmacut;
+use crate::folder::Folder;
 
 /// "champion" beats everyone, yet the other three form a best-response sink too.
 const CHAMPION_AND_CYCLE: &str = "\
@@ -16,36 +13,6 @@ paper,2,0,-1,-2
 champion,1,1,0,1
 \"a,b\",-2,2,-1,0
 ";
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-        Self(folder)
-    }
-
-    fn run(&self, arguments: &str) -> (i32, String, String) {
-        let output = sigmacut().current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        (output.status.code().unwrap(), stdout, stderr)
-    }
-
-    fn text(&self, arguments: &str) -> String {
-        let (status, output, errors) = self.run(arguments);
-        assert_eq!(status, 0, "{arguments}: {errors}");
-        output
-    }
-
-    fn json(&self, arguments: &str) -> Value {
-        serde_json::from_str(&self.text(&format!("{arguments} --json"))).unwrap()
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
-    }
-}
 
 /// Pairs in which `a` wins with White, and has `as_black` for the result of the other game.
 fn pairs(a: &str, b: &str, as_black: &str, count: usize) -> String {
@@ -151,11 +118,7 @@ fn bad_usage_is_status_2_and_a_bad_file_status_1() {
         ("rank games --report nowhere/r.html", 1, "no such folder"),
         ("learn games", 1, "not a payoff table"),
     ] {
-        let (found, output, errors) = folder.run(arguments);
-        assert!(
-            found == status && output.is_empty() && errors.contains(cause),
-            "{arguments}: {found} {errors}"
-        );
+        folder.expect_refusal(arguments, status, cause);
     }
     assert_eq!(folder.read("games"), games);
 }

@@ -1,45 +1,20 @@
 //! The subcommands, run as a user runs them.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 use regex_lite::Regex;
 use serde_json::Value;
 
-use crate::client::{Running, sigmacut, wait_until};
-
-fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = sigmacut();
-    command.current_dir(folder).args(arguments.split(' ').map(|word| word.replace('_', " ")));
-    command
-}
-
-/// An underscore in `arguments` stands for a space within one. Returns the status, the output and the errors.
-fn run_in(folder: &Path, arguments: &str) -> (i32, String, String) {
-    let output = command(folder, arguments).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), stdout, stderr)
-}
-
-fn output_in(folder: &Path, arguments: &str) -> String {
-    let (status, output, errors) = run_in(folder, arguments);
-    assert_eq!(status, 0, "{arguments}: {errors}");
-    output
-}
+use crate::client::sigmacut;
+use crate::folder::Folder;
+use crate::transcript::ENDGAME;
 
 fn output(arguments: &str) -> String {
-    output_in(Path::new("."), arguments)
+    Folder::default().text(arguments)
 }
 
 fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
-}
-
-/// Starts a command and kills it once `file` has grown past `bytes`.
-fn kill_midway(folder: &Path, arguments: &str, file: &str, bytes: u64) {
-    let _process = Running::start(&mut command(folder, arguments));
-    wait_until(|| fs::metadata(folder.join(file)).is_ok_and(|file| file.len() > bytes));
 }
 
 #[test]
@@ -77,8 +52,7 @@ fn perft_ends_with_the_total_and_takes_a_chess960_position_untold() {
 
 #[test]
 fn bad_usage_is_status_2_and_failed_work_status_1() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("notes"), "keep me").unwrap();
+    let folder = Folder::with(&[("notes", "keep me")]);
     for (arguments, status, cause) in [
         ("--set Hush=1", 2, "unknown option"),
         ("bench --set Hash=0", 2, "whole number"),
@@ -86,6 +60,9 @@ fn bad_usage_is_status_2_and_failed_work_status_1() {
         ("bench --game go", 2, "chess"),
         ("train -o net --hidden 50 notes", 2, "multiple of 32"),
         ("calibrate --pairs 3:3", 2, "below the height"),
+        ("solve --game chess", 2, "this is for othello"),
+        ("--protocol gtp --game chess", 2, "gtp does not play chess"),
+        ("perft 1 --game othello --position f5f5", 2, "illegal move"),
         ("bench --set EvalFile=missing", 1, "missing"),
         ("train -o net notes", 1, "notes is not a sigmacut-games file"),
         ("train -o notes games", 1, "notes holds something else"),
@@ -94,57 +71,51 @@ fn bad_usage_is_status_2_and_failed_work_status_1() {
         ("datagen -o notes", 1, "notes is not a sigmacut-games file"),
         ("audit --set ProbCut=off", 1, "nothing to audit"),
     ] {
-        let (found, output, errors) = run_in(folder.path(), arguments);
-        assert!(
-            found == status && output.is_empty() && errors.contains(cause),
-            "{arguments}: {found} {errors}"
-        );
+        folder.expect_refusal(arguments, status, cause);
     }
-    assert_eq!(fs::read_to_string(folder.path().join("notes")).unwrap(), "keep me");
+    assert_eq!(folder.read("notes"), "keep me");
 }
 
 #[test]
 fn killed_runs_resume_to_the_same_data_and_weights_which_the_engine_then_uses() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    let same = |one, other| fs::read(folder.join(one)).unwrap() == fs::read(folder.join(other)).unwrap();
+    let folder = Folder::default();
+    let same = |one, other| fs::read(folder.path(one)).unwrap() == fs::read(folder.path(other)).unwrap();
 
     let datagen = "datagen --bootstrap --nodes 30 --positions 15000 --seed 3";
-    output_in(folder, &format!("{datagen} --threads 1 -o straight"));
-    kill_midway(folder, &format!("{datagen} --threads 2 -o games"), "games", 10_000);
-    output_in(folder, &format!("{datagen} --threads 3 -o games"));
+    folder.text(&format!("{datagen} --threads 1 -o straight"));
+    folder.kill_midway(&format!("{datagen} --threads 2 -o games"), "games", 10_000);
+    folder.text(&format!("{datagen} --threads 3 -o games"));
     assert!(same("straight", "games"));
-    assert!(run_in(folder, "datagen --bootstrap --nodes 30 -o games").2.contains("seed = 3, not 0"));
+    assert!(folder.run("datagen --bootstrap --nodes 30 -o games").2.contains("seed = 3, not 0"));
 
     let train = "train games --hidden 32 --epochs 25 --json";
-    let summary = json(&output_in(folder, &format!("{train} --threads 1 -o straight.nnue")));
+    let summary = json(&folder.text(&format!("{train} --threads 1 -o straight.nnue")));
     assert!(summary["held_out_loss"].as_f64() < summary["epochs"][0]["held_out_loss"].as_f64());
-    kill_midway(folder, &format!("{train} -o net.nnue"), "net.nnue.checkpoint", 0);
-    output_in(folder, &format!("{train} -o net.nnue"));
+    folder.kill_midway(&format!("{train} -o net.nnue"), "net.nnue.checkpoint", 0);
+    folder.text(&format!("{train} -o net.nnue"));
     assert!(same("straight.nnue", "net.nnue"));
 
-    output_in(folder, "fit-wdl games --set EvalFile=net.nnue -o net.nnue");
+    folder.text("fit-wdl games --set EvalFile=net.nnue -o net.nnue");
     assert!(!same("straight.nnue", "net.nnue"));
-    let (status, _, warnings) = run_in(folder, "bench --depth 3 --set EvalFile=net.nnue");
+    let (status, _, warnings) = folder.run("bench --depth 3 --set EvalFile=net.nnue");
     assert!(status == 0 && warnings.contains(summary["evaluation"].as_str().unwrap()), "{warnings}");
 }
 
 #[test]
 fn a_killed_calibration_resumes_to_a_table_that_can_be_audited() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
+    let folder = Folder::default();
     let calibrate = "calibrate --games 60 --max-height 2 --pairs 1:0_2:0,1_6:2";
-    output_in(folder, &format!("{calibrate} --threads 1 -o straight.toml"));
-    kill_midway(folder, calibrate, "probcut.toml.samples", 2000);
-    output_in(folder, &format!("{calibrate} --plot"));
-    let [straight, table, plot] = ["straight.toml", "probcut.toml", "probcut.svg"]
-        .map(|name| fs::read_to_string(folder.join(name)).unwrap());
+    folder.text(&format!("{calibrate} --threads 1 -o straight.toml"));
+    folder.kill_midway(calibrate, "probcut.toml.samples", 2000);
+    folder.text(&format!("{calibrate} --plot"));
+    let [straight, table, plot] =
+        ["straight.toml", "probcut.toml", "probcut.svg"].map(|name| folder.read(name));
     assert_eq!(straight, table);
     assert!(table.contains("extrapolated = true") && plot.contains("<circle"));
 
     let audit =
         "audit --json --cuts 300 --max-height 2 --set ProbCutFile=probcut.toml --set HeuristicPruning=false";
-    let (status, findings, errors) = run_in(folder, audit);
+    let (status, findings, errors) = folder.run(audit);
     let findings = json(&findings);
     assert!(
         status == 0 && errors.is_empty() && findings["cuts"].as_u64() >= Some(300),
@@ -153,4 +124,31 @@ fn a_killed_calibration_resumes_to_a_table_that_can_be_audited() {
     for name in ["wrong_cuts", "promised_rate", "upper_tail", "lower_tail"] {
         assert!(findings[name].as_f64() > Some(0.0), "{name}");
     }
+}
+
+#[test]
+fn the_othello_bench_and_perft_take_the_game_from_a_flag_or_an_option() {
+    assert!(output("perft 5 --game othello --position F5").ends_with("\n2050\n"));
+    let by_option =
+        sigmacut().args(["bench", "--depth=5", "--json", "--set=UCI_Variant=othello"]).output().unwrap();
+    let by_option: Value = serde_json::from_slice(&by_option.stdout).unwrap();
+    assert_eq!(json(&output("bench --depth 5 --json --game othello"))["nodes"], by_option["nodes"]);
+}
+
+#[test]
+fn solve_reads_a_file_as_people_save_it_names_a_bad_line_and_scores_the_answers() {
+    // Black turns b1 and has every disc.
+    let position = format!("XO{} X", "-".repeat(62));
+    let untidy = position.replace('X', "*").replace('-', ".").to_lowercase();
+    let text =
+        format!("\u{feff}% title\r\n\r\n{untidy}; c1:+64;\r\nXO X\r\n{ENDGAME}\r\n{position}; C1:+2;\r\n");
+    let folder = Folder::with(&[("suite", &text)]);
+    let (status, output, errors) = folder.run("solve suite --json --threads 2");
+    let lines: Vec<Value> = output.lines().map(json).collect();
+    assert!(status == 1 && errors.contains("suite, line 4"), "{errors}");
+    assert_eq!((&lines[0]["score"], &lines[0]["move"]), (&64.into(), &"c1".into()));
+    let verdicts: Vec<_> =
+        lines.iter().map(|line| (line["line"].as_u64(), line["correct"].as_bool())).collect();
+    assert_eq!(verdicts, [(Some(3), Some(true)), (Some(5), None), (Some(6), Some(false))]);
+    assert!(lines[1]["nodes"].as_u64() > Some(1000) && lines[1]["seconds"].is_f64());
 }

@@ -1,4 +1,4 @@
-//! Runs the transcripts in `uci/`. Their language is described in the README beside them.
+//! Runs the transcripts in `uci/`, `gtp/` and `nboard/`. Their language is described in the README beside them.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -8,6 +8,8 @@ use regex_lite::Regex;
 
 use crate::client::{Client, PATIENCE, sigmacut};
 
+/// An Othello position with 16 empty squares.
+pub const ENDGAME: &str = "---XXO--X-XXOOOOXXOOXOOOXXOXXXXO-XOOXOXOOOXOXOOO--OXXO-O---OX--- X";
 const SILENCE: Duration = Duration::from_millis(250);
 
 fn is_search_info(line: &str) -> bool {
@@ -30,14 +32,21 @@ impl Case {
         if directive == ">" {
             self.unsent += &format!(
                 "{}\n",
-                text.replace("{tab}", "\t").replace("{bom}", "\u{feff}").replace("{cr}", "\r")
+                text.replace("{tab}", "\t")
+                    .replace("{bom}", "\u{feff}")
+                    .replace("{cr}", "\r")
+                    .replace("{endgame}", ENDGAME)
             );
             return Ok(());
         }
         self.flush();
         match directive {
             "<" => self.expect(text, is_search_info),
-            "<<" => self.expect(text, |line| !line.starts_with("bestmove") && !line.contains("ERROR")),
+            "<<" => self.expect(text, |line| {
+                !["bestmove", "pong"].iter().any(|answer| line.starts_with(answer)) && !line.contains("ERROR")
+            }),
+            "=" => self.expect_response(text),
+            "ok" => (0..text.parse().unwrap()).try_for_each(|_: u32| self.expect_response("= ")),
             "silence" => self.expect_nothing(SILENCE, RecvTimeoutError::Timeout),
             "exit" => self.expect_exit(),
             "eof" => {
@@ -61,6 +70,16 @@ impl Case {
                 return Err(format!("got {line:?}"));
             }
         }
+    }
+
+    /// A GTP response, up to its empty line.
+    fn expect_response(&self, pattern: &str) -> Result<(), String> {
+        let deadline = Instant::now() + PATIENCE;
+        let lines = std::iter::repeat_with(|| self.client.line_before(deadline));
+        let lines: Result<Vec<_>, _> = lines.take_while(|line| line.as_deref() != Ok("")).collect();
+        let response = lines.map_err(|error| error.to_string())?.join("\n");
+        let is_expected = Regex::new(&format!("^(?:{pattern})$")).unwrap().is_match(&response);
+        if is_expected { Ok(()) } else { Err(format!("got {response:?}")) }
     }
 
     fn expect_nothing(&self, within: Duration, ending: RecvTimeoutError) -> Result<(), String> {
@@ -92,7 +111,7 @@ fn run_case(text: &str) -> Result<(), String> {
 }
 
 fn run(name: &str) {
-    let text = std::fs::read_to_string(Path::new("protocol-tests/uci").join(name)).unwrap();
+    let text = std::fs::read_to_string(Path::new("protocol-tests").join(name)).unwrap();
     let cases: Vec<&str> = text.split("\n== ").skip(1).collect();
     assert!(!cases.is_empty());
     let failure =
@@ -103,25 +122,40 @@ fn run(name: &str) {
 
 #[test]
 fn commands() {
-    run("commands.txt");
+    run("uci/commands.txt");
 }
 
 #[test]
 fn limits() {
-    run("limits.txt");
+    run("uci/limits.txt");
 }
 
 #[test]
 fn client_habits() {
-    run("client-habits.txt");
+    run("uci/client-habits.txt");
 }
 
 #[test]
 fn known_faults() {
-    run("known-faults.txt");
+    run("uci/known-faults.txt");
 }
 
 #[test]
 fn bad_input() {
-    run("bad-input.txt");
+    run("uci/bad-input.txt");
+}
+
+#[test]
+fn othello_over_uci() {
+    run("uci/othello.txt");
+}
+
+#[test]
+fn gtp() {
+    run("gtp/commands.txt");
+}
+
+#[test]
+fn nboard() {
+    run("nboard/commands.txt");
 }

@@ -9,31 +9,44 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from figures import Setup, matches, mates, responsiveness, speed
+from figures import Setup, league, mates, othello, responsiveness, speed, strength
 
 ROOT = Path(__file__).resolve().parent.parent
 FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
-    "strength": matches.strength,
-    "repeating": matches.repeating,
-    "probcut-alone": matches.probcut_alone,
-    "probcut": matches.probcut,
+    "strength": strength.strength,
+    "repeating": strength.repeating,
+    "probcut-alone": strength.probcut_alone,
+    "probcut": strength.probcut,
     "savings": speed.savings,
     "mates": mates.measure,
     "speed": speed.search,
     "perft": speed.perft,
     "latency": responsiveness.latency,
     "compliance": responsiveness.compliance,
+    "runner": league.runner,
+    "scale": league.scale,
+    "replay": league.replay,
+    "othello-rules": othello.rules,
+    "exactness": othello.exactness,
+    "after-selective": othello.after_selective,
+    "solver": othello.solver,
+    "grhino": othello.grhino,
+    "ntest": othello.ntest,
+    "othello-latency": othello.latency,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("figures", nargs="+", choices=[*FIGURES, "all"])
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds chess/*.epd")
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds chess/ and othello/")
     parser.add_argument("--engine", type=Path, default=ROOT / "target/release/sigmacut")
     parser.add_argument("--referee", type=Path, default=Path("fastchess"), help="the path of fastchess")
     for peer, program in (("toga", "toga2"), ("ethereal", "ethereal-chess"), ("stockfish", "stockfish")):
         parser.add_argument(f"--{peer}", type=Path, default=Path("/usr/games") / program)
+    parser.add_argument("--grhino", type=Path, default=Path("/usr/games/gtp-rhino"))
+    parser.add_argument("--zebra", type=Path, default=Path("scrzebra"), help="with coeffs2.bin beside it")
+    parser.add_argument("--ntest", type=Path, default=Path("ntest"), help="with its files beside it")
     parser.add_argument("--concurrency", type=int, default=os.cpu_count())
     parser.add_argument("--output", type=Path, default=ROOT / "target/matches", help="for games and logs")
     arguments = vars(parser.parse_args())

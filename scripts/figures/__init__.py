@@ -14,11 +14,14 @@ class Setup:
     toga: Path
     ethereal: Path
     stockfish: Path
+    grhino: Path
+    zebra: Path
+    ntest: Path
     concurrency: int
     output: Path
 
-    def lines_of(self, name: str) -> list[str]:
-        return [line for line in (self.data / "chess" / name).read_text().splitlines() if line.strip()]
+    def lines_of(self, name: str, game: str = "chess") -> list[str]:
+        return [line for line in (self.data / game / name).read_text().splitlines() if line.strip()]
 
 
 def start(program: Path) -> chess.engine.SimpleEngine:

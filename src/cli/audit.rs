@@ -14,7 +14,7 @@ pub struct Args {
     /// Search at least this many real cuts again
     #[arg(long, default_value_t = 2500, value_parser = clap::value_parser!(u64).range(1..))]
     cuts: u64,
-    /// Audit the heights up to this [default: 8, or 4 without HeuristicPruning]
+    /// Audit the heights up to this [default: in chess 8, or 4 without HeuristicPruning; in Othello 7]
     #[arg(long, value_parser = clap::value_parser!(i32).range(1..=40))]
     max_height: Option<Depth>,
 }

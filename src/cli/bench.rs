@@ -12,7 +12,7 @@ use crate::search::{Depth, MAX_DEPTH};
 /// Search fixed positions to a fixed depth; the last line is `N nodes M nps`
 #[derive(clap::Args)]
 pub struct Args {
-    /// The depth to search to [default: 13; with --branching, as deep as --nodes allows]
+    /// The depth to search to [default: the game's own; with --branching, as deep as --nodes allows]
     #[arg(long, value_parser = clap::value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
     depth: Option<Depth>,
     /// Compare how the tree grows under negamax, alpha-beta, ProbCut and Multi-ProbCut

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::common::{Common, advance, progress_bar, within};
 use crate::engine::{Assets, Playable};
 use crate::learning::files::{ensure_replaceable, sibling, write_atomically};
-use crate::learning::probcut::calibrate::{Calibration, HEURISTIC_PRUNING};
+use crate::learning::probcut::calibrate::Calibration;
 use crate::learning::probcut::{Calibrated, Design, Pairs, plot};
 use crate::search::Depth;
 use crate::search::alphabeta::probcut::ProbCutTable;
@@ -43,7 +43,7 @@ impl Args {
         let calibration = Calibration::<G> {
             evaluator: &Assets::<G>::load_evaluator(&options)?,
             switches: options.switches,
-            designs: HEURISTIC_PRUNING.map(|heuristic_pruning| self.overrule(G::design(heuristic_pruning))),
+            designs: G::designs().into_iter().map(|design| self.overrule(design)).collect(),
             seed: options.seed,
         };
         let bar = progress_bar(self.games, "games");

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::common::{Common, advance, progress_bar};
-use crate::engine::Assets;
-use crate::games::chess::Chess;
-use crate::games::chess::nnue::{Network, Nnue};
+use crate::engine::{Assets, Playable};
+use crate::learning::SelfPlay;
 use crate::learning::datagen::Datagen;
 
 /// Play games against itself and store them as training data; the same command resumes or extends the file
@@ -22,19 +21,16 @@ pub struct Args {
     /// Start no new iteration after this many nodes of a move
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Evaluate by material alone, as the first generation must
+    /// Evaluate by material or mobility alone, as the first generation must
     #[arg(long)]
     bootstrap: bool,
 }
 
 impl Args {
-    pub fn run(self, common: &Common) -> Result<()> {
+    pub fn run<G: Playable + SelfPlay>(self, common: &Common) -> Result<()> {
         let options = common.options()?;
-        let evaluator = if self.bootstrap {
-            Nnue::new(Network::material())
-        } else {
-            Assets::<Chess>::load_evaluator(&options)?
-        };
+        let evaluator =
+            if self.bootstrap { G::untrained_evaluator() } else { Assets::<G>::load_evaluator(&options)? };
         let datagen = Datagen {
             output: &self.output,
             positions: self.positions,
@@ -44,7 +40,7 @@ impl Args {
             techniques: options.techniques(),
         };
         let bar = progress_bar(self.positions, "positions");
-        let totals = datagen.run::<Chess>(&evaluator, |totals| advance(&bar, totals.positions))?;
+        let totals = datagen.run::<G>(&evaluator, |totals| advance(&bar, totals.positions))?;
         drop(bar);
         common.print(
             &totals,

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::common::Common;
 use crate::engine::Assets;
 use crate::games::chess::Chess;
-use crate::games::chess::nnue::FORMAT;
+use crate::games::weights::FORMAT;
 use crate::learning::files::{ensure_replaceable, write_atomically};
 use crate::learning::records::for_each_position;
 use crate::learning::wdl_fit::Outcomes;

@@ -54,18 +54,24 @@ impl Args {
             Ok(ControlFlow::Continue(leaders(tally)))
         })?;
         if shard == Shard::WHOLE {
-            self.settle(&mut run, scheduled + u64::from(self.extra_games.unwrap_or(file.extra_games)))?;
+            self.settle(
+                &mut run,
+                &pairings,
+                scheduled + u64::from(self.extra_games.unwrap_or(file.extra_games)),
+            )?;
         }
         let (value, text) = self.ranking.present(run.league.tally())?;
         run.print(common, value, &text)
     }
 
     /// Plays where it helps most, until the journal has `most_games` or no more would help.
-    fn settle<G: Refereed>(&self, run: &mut Run<G>, most_games: u64) -> Result<()> {
+    fn settle<G: Refereed>(&self, run: &mut Run<G>, pairings: &[[usize; 2]], most_games: u64) -> Result<()> {
         loop {
             let tally = run.league.tally();
             let pairs_left = most_games.saturating_sub(tally.games()) / 2;
-            match most_useful_pairing(&tally.results(), self.ranking.error(), pairs_left) {
+            match most_useful_pairing(&tally.results(), self.ranking.error(), pairs_left, |players| {
+                pairings.contains(&players)
+            }) {
                 Some((players, pairs)) => run.play_further(players, pairs)?,
                 None => return Ok(()),
             }

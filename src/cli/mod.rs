@@ -16,36 +16,47 @@ mod playing;
 mod rank;
 mod ranking;
 mod serve;
+mod solve;
 mod train;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use clap::{Parser, Subcommand, ValueEnum};
+use anyhow::{Context, Result, bail};
+use clap::{Parser, Subcommand};
 
 use self::common::{Common, Usage};
+use crate::engine::Playable;
+use crate::games::GameName;
 use crate::games::chess::Chess;
-use crate::league::play::{LeagueFile, reaper};
+use crate::games::othello::Othello;
+use crate::league::play::{LeagueFile, Refereed, reaper};
+use crate::learning::probcut::Calibrated;
+use crate::learning::train::Trained;
+use crate::protocol::Protocol;
 use crate::search::STACK_BYTES;
 
 const EXAMPLES: &str = "\
 Examples:
   echo 'go depth 18' | sigmacut        think about the start position
   sigmacut --set Hash=256              be a UCI engine with a larger table
+  sigmacut solve endgames.obf          solve Othello positions exactly
+  sigmacut match --second depth=3      play two configurations against each other
   sigmacut audit                       test the ProbCut table's error rate";
 
-/// A chess engine on a calibrated Multi-ProbCut search. With no subcommand it speaks UCI on standard input.
+/// A chess and Othello engine on a calibrated Multi-ProbCut search.
+///
+/// With no subcommand it speaks UCI, GTP or NBoard on standard input.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     task: Option<Task>,
-    /// The protocol to speak
+    /// The protocol to speak [default: that of the first line]
     #[arg(long)]
     protocol: Option<Protocol>,
-    /// The game to play [default: chess]
+    /// The game to play [default: chess; Othello for `solve`, GTP and NBoard]
     #[arg(long, global = true)]
     game: Option<GameName>,
     /// Append the log, with every line of protocol, to this file; RUST_LOG chooses the level
@@ -55,20 +66,11 @@ struct Cli {
     common: Common,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Protocol {
-    Uci,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum GameName {
-    Chess,
-}
-
 #[derive(Subcommand)]
 enum Task {
     Bench(bench::Args),
     Perft(perft::Args),
+    Solve(solve::Args),
     Datagen(datagen::Args),
     Train(train::Args),
     FitWdl(fit_wdl::Args),
@@ -109,27 +111,59 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli) -> Result<()> {
     start_log(cli.log_file.as_deref())?;
-    let (None | Some(GameName::Chess), None | Some(Protocol::Uci)) = (cli.game, cli.protocol);
     let common = cli.common.with_every_set_flag();
-    match cli.task {
-        None => serve::run::<Chess>(&common),
-        Some(Task::Bench(args)) => args.run::<Chess>(&common),
-        Some(Task::Perft(args)) => args.run::<Chess>(&common),
-        Some(Task::Datagen(args)) => args.run(&common),
-        Some(Task::Train(args)) => args.run(&common),
-        Some(Task::FitWdl(args)) => args.run(&common),
-        Some(Task::Calibrate(args)) => args.run::<Chess>(&common),
-        Some(Task::Audit(args)) => args.run::<Chess>(&common),
-        Some(Task::Match(args)) => args.run::<Chess>(&common),
-        Some(Task::League(args)) => args.run::<Chess>(&LeagueFile::read(&args.file)?, &common),
-        Some(Task::Rank(args)) => args.run(&common),
-        Some(Task::Learn(args)) if args.needs_games() => {
-            args.run_on_games::<Chess>(&LeagueFile::read(&args.file)?, &common)
+    let Some(task) = cli.task else { return serve::run(cli.protocol, cli.game, &common) };
+    let file = task.league_file().map(LeagueFile::read).transpose()?.unwrap_or_default();
+    let own_game = task.only_game().or(file.game);
+    if let Some((own, given)) = own_game.zip(cli.game).filter(|(own, given)| own != given) {
+        bail!(Usage(format!("--game {}: this is for {}", given.name(), own.name())));
+    }
+    match own_game.or(cli.game).unwrap_or_else(|| common.options().unwrap_or_default().game) {
+        GameName::Chess => task.run::<Chess>(&file, &common),
+        GameName::Othello => task.run::<Othello>(&file, &common),
+    }
+}
+
+impl Task {
+    fn league_file(&self) -> Option<&Path> {
+        match self {
+            Self::League(args) => Some(&args.file),
+            Self::Learn(args) if args.needs_games() => Some(&args.file),
+            _ => None,
         }
-        Some(Task::Learn(args)) => args.run_on_matrix(&common),
-        Some(Task::Reap) => {
-            reaper::serve(io::stdin().lock());
-            Ok(())
+    }
+
+    fn only_game(&self) -> Option<GameName> {
+        match self {
+            Self::Solve(_) => Some(GameName::Othello),
+            Self::FitWdl(_) => Some(GameName::Chess),
+            _ => None,
+        }
+    }
+
+    fn run<G: Playable + Calibrated + Trained + Refereed>(
+        self,
+        file: &LeagueFile,
+        common: &Common,
+    ) -> Result<()> {
+        match self {
+            Self::Bench(args) => args.run::<G>(common),
+            Self::Perft(args) => args.run::<G>(common),
+            Self::Solve(args) => args.run(common),
+            Self::Datagen(args) => args.run::<G>(common),
+            Self::Train(args) => args.run::<G>(common),
+            Self::FitWdl(args) => args.run(common),
+            Self::Calibrate(args) => args.run::<G>(common),
+            Self::Audit(args) => args.run::<G>(common),
+            Self::Match(args) => args.run::<G>(common),
+            Self::League(args) => args.run::<G>(file, common),
+            Self::Rank(args) => args.run(common),
+            Self::Learn(args) if args.needs_games() => args.run_on_games::<G>(file, common),
+            Self::Learn(args) => args.run_on_matrix(common),
+            Self::Reap => {
+                reaper::serve(io::stdin().lock());
+                Ok(())
+            }
         }
     }
 }

@@ -14,8 +14,8 @@ pub struct Args {
     /// Plies to look ahead
     #[arg(value_parser = clap::value_parser!(u32).range(0..=MAX_PLY as i64))]
     depth: u32,
-    /// A FEN, of Chess960 too [default: the start position]
-    #[arg(long)]
+    /// A FEN, of Chess960 too; in Othello a transcript, an OBF line or GGF [default: the start position]
+    #[arg(long, allow_hyphen_values = true)]
     position: Option<String>,
 }
 

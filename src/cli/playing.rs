@@ -27,8 +27,8 @@ pub struct RunFlags {
     /// The file that keeps every game, and from which the same command goes on
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-    /// Also write the games for other tools, as PGN
-    #[arg(long, value_name = "FILE", visible_alias = "pgn")]
+    /// Also write the games for other tools, as PGN or GGF
+    #[arg(long, value_name = "FILE", visible_aliases = ["pgn", "ggf"])]
     record: Option<PathBuf>,
     /// Go on with a journal although a program's file differs from the one that played it
     #[arg(long)]

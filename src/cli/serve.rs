@@ -4,27 +4,35 @@ use std::io::{self, BufReader};
 
 use anyhow::{Result, anyhow};
 
-use super::common::Common;
+use super::common::{Common, Usage};
 use super::config::{self, Assignment};
-use crate::engine::options::Options;
-use crate::engine::{Command, Engine, Playable};
-use crate::protocol::{self, Ending};
+use crate::engine::options::{Effect, Options};
+use crate::engine::{Command, Engine};
+use crate::games::GameName;
+use crate::protocol::{Conversation, Ending, Protocol};
 
-pub fn run<G: Playable>(common: &Common) -> Result<()> {
-    let Engine { commands, events, thread } = Engine::spawn::<G>()?;
-    // A GUI shows an engine that exits as a crash, so a bad entry in the file is only reported.
-    let mut declared = Options::default();
+pub fn run(protocol: Option<Protocol>, game: Option<GameName>, common: &Common) -> Result<()> {
+    let (mut options, mut settings, mut complaints) = (Options::default(), Vec::new(), Vec::new());
     for assignment in config::beside_executable().into_iter().chain(common.assignments().map(Ok)) {
-        commands.send(match assignment {
+        match assignment {
             Ok(Assignment { name, value }) => {
-                declared.set(&name, &value)?;
-                Command::SetOption { name, value }
+                if options.set(&name, &value)? != Effect::ChangeGame {
+                    settings.push(Command::SetOption { name, value });
+                }
             }
-            Err(error) => protocol::complaint(format!("{error:#}")),
-        })?;
+            // A GUI shows an engine that exits as a crash, so a bad entry in the file is only reported.
+            Err(error) => complaints.push(format!("{error:#}")),
+        }
     }
-    protocol::spawn_reader(BufReader::new(io::stdin()), declared, commands)?;
-    match protocol::write_events(&events, io::stdout().lock(), stdout_is_closed) {
+    let mut conversation =
+        Conversation::start(BufReader::new(io::stdin()), io::stdout().lock(), stdout_is_closed)?;
+    let protocol = protocol.unwrap_or_else(|| conversation.detect());
+    options.game = game.or(protocol.own_game()).unwrap_or(options.game);
+    protocol.ensure_plays(options.game.name()).map_err(|error| Usage(error.to_string()))?;
+
+    let Engine { commands, events, thread } = Engine::spawn(options.game)?;
+    settings.into_iter().try_for_each(|setting| commands.send(setting))?;
+    match conversation.hold(protocol, (commands, events), options, complaints) {
         Ending::EngineFinished => thread.join().map_err(|_| anyhow!("the search thread failed"))?,
         Ending::OutputClosed => Ok(()),
     }

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::common::{Common, progress_bar, within};
-use crate::games::chess::nnue::{BLOCK, FORMAT, MAX_HIDDEN};
+use super::common::{Common, Usage, progress_bar, within};
+use crate::engine::Playable;
+use crate::games::weights::FORMAT;
 use crate::learning::files::{ensure_replaceable, sibling, write_atomically};
-use crate::learning::train::{Dataset, Recipe, Trainer};
+use crate::learning::train::{Dataset, Recipe, Trained, Trainer};
+use crate::search::Evaluator;
 use crate::search::alphabeta::probcut::ProbCutTable;
 
 /// Train evaluation weights on self-play data; the same command resumes from the last whole epoch
@@ -20,72 +22,71 @@ pub struct Args {
     /// The weights file to write
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Hidden units for each side, a multiple of 32
-    #[arg(long, default_value_t = 128, value_parser = hidden_width)]
-    hidden: usize,
-    /// Passes over the data
-    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..))]
-    epochs: u32,
-    /// The first learning rate; it falls in a straight line
-    #[arg(long, default_value_t = 0.004, value_parser = within(1e-6, 1.0))]
-    learning_rate: f64,
-    /// AdamW's weight decay
-    #[arg(long, default_value_t = 0.2, value_parser = within(0.0, 1.0))]
-    weight_decay: f64,
-    /// The share of the target that is the game's result; the rest is the search's score
-    #[arg(long, default_value_t = 0.2, value_parser = within(0.0, 1.0))]
-    result_weight: f64,
-}
-
-fn hidden_width(text: &str) -> Result<usize, String> {
-    let width = text
-        .parse()
-        .ok()
-        .filter(|width: &usize| (BLOCK..=MAX_HIDDEN).contains(width) && width.is_multiple_of(BLOCK));
-    width.ok_or_else(|| format!("expected a multiple of {BLOCK} up to {MAX_HIDDEN}"))
+    /// Hidden units [default: 128 a side in chess, where it is a multiple of 32; 16 in Othello]
+    #[arg(long)]
+    hidden: Option<usize>,
+    /// Passes over the data [default: the game's own]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: Option<u32>,
+    /// The first learning rate; it falls in a straight line [default: the game's own]
+    #[arg(long, value_parser = within(1e-6, 1.0))]
+    learning_rate: Option<f64>,
+    /// AdamW's weight decay [default: the game's own]
+    #[arg(long, value_parser = within(0.0, 1.0))]
+    weight_decay: Option<f64>,
+    /// The share of the target that is what came of a position, not its own score [default: the game's own]
+    #[arg(long, value_parser = within(0.0, 1.0))]
+    result_weight: Option<f64>,
 }
 
 impl Args {
-    pub fn run(self, common: &Common) -> Result<()> {
+    pub fn run<G: Playable + Trained>(self, common: &Common) -> Result<()> {
         ensure_replaceable(&self.output, FORMAT)?;
         rayon::ThreadPoolBuilder::new()
             .num_threads(common.job_threads()?)
             .build()?
-            .install(|| self.train(common))
+            .install(|| self.train::<G>(common))
     }
 
-    fn train(&self, common: &Common) -> Result<()> {
-        let recipe = Recipe {
-            hidden: self.hidden,
-            epochs: self.epochs,
-            learning_rate: self.learning_rate as f32,
-            weight_decay: self.weight_decay as f32,
-            result_weight: self.result_weight as f32,
+    fn recipe<G: Trained>(&self, common: &Common) -> Result<Recipe> {
+        let or = |given: Option<f64>, usual: f32| given.map_or(usual, |value| value as f32);
+        let hidden = self.hidden.unwrap_or(G::RECIPE.hidden);
+        G::check_width(hidden).map_err(|cause| Usage(format!("--hidden: {cause}")))?;
+        Ok(Recipe {
+            hidden,
+            epochs: self.epochs.unwrap_or(G::RECIPE.epochs),
+            learning_rate: or(self.learning_rate, G::RECIPE.learning_rate),
+            weight_decay: or(self.weight_decay, G::RECIPE.weight_decay),
+            result_weight: or(self.result_weight, G::RECIPE.result_weight),
             seed: common.options()?.seed,
-        };
-        let data = Dataset::load(&self.data)?;
+        })
+    }
+
+    fn train<G: Playable + Trained>(&self, common: &Common) -> Result<()> {
+        let recipe = self.recipe::<G>(common)?;
+        let data = Dataset::<G>::load(&self.data, &recipe)?;
         let (training, held_out) = (data.training.len(), data.held_out.len());
         common.say(format!("{training} positions to train on, {held_out} held out"))?;
         let checkpoint = sibling(&self.output, ".checkpoint");
         let mut trainer = Trainer::resume(recipe, &data, &checkpoint)?;
         let bar = progress_bar(
-            u64::from(self.epochs.saturating_sub(trainer.epochs_done())) * training as u64,
+            u64::from(recipe.epochs.saturating_sub(trainer.epochs_done())) * training as u64,
             "positions",
         );
         let mut epochs = Vec::new();
-        while trainer.epochs_done() < self.epochs {
+        while trainer.epochs_done() < recipe.epochs {
             let epoch = trainer.train_epoch(|positions| bar.inc(positions as u64))?;
             let losses =
                 format!("training loss {:.6}, held-out loss {:.6}", epoch.training_loss, epoch.held_out_loss);
-            bar.suspend(|| common.say(format!("epoch {} of {}: {losses}", epoch.epoch, self.epochs)))?;
+            bar.suspend(|| common.say(format!("epoch {} of {}: {losses}", epoch.epoch, recipe.epochs)))?;
             epochs.push(epoch);
         }
         drop(bar);
-        let network = trainer.network();
-        write_atomically(&self.output, &network.to_bytes())?;
+        let file = trainer.export();
+        write_atomically(&self.output, &file)?;
         std::fs::remove_file(&checkpoint)
             .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
-        let hash = ProbCutTable::hash_text(network.hash());
+        let hash = ProbCutTable::hash_text(G::read_evaluator(&file)?.hash());
         let summary = json!({ "positions": training, "held_out_loss": trainer.held_out_loss(), "evaluation": hash, "epochs": epochs });
         common.print(&summary, format!("wrote {}, evaluation {hash}", self.output.display()))
     }

@@ -9,7 +9,7 @@ use super::Playable;
 use super::options::Options;
 use crate::search::alphabeta::Settings;
 use crate::search::alphabeta::probcut::{Fit, Mode, Plan, ProbCutTable};
-use crate::search::{Evaluator, Pool};
+use crate::search::{Evaluator, Heuristics, Pool};
 
 /// Far above any real weights or table, so that a wrong path cannot fill the memory.
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -27,7 +27,7 @@ impl<G: Playable> Assets<G> {
     pub fn load_evaluator(options: &Options) -> Result<G::Evaluator> {
         match options.eval_file.as_str() {
             "" => Ok(G::embedded_evaluator()),
-            path => read(path)
+            path => read_file(path)
                 .and_then(|bytes| G::read_evaluator(&bytes))
                 .with_context(|| format!("EvalFile {path}")),
         }
@@ -36,7 +36,7 @@ impl<G: Playable> Assets<G> {
     pub fn load_table(options: &Options) -> Result<ProbCutTable> {
         let path = options.probcut_file.as_str();
         let load = || {
-            let bytes = if path.is_empty() { G::EMBEDDED_PROBCUT_TABLE.into() } else { read(path)? };
+            let bytes = if path.is_empty() { G::EMBEDDED_PROBCUT_TABLE.into() } else { read_file(path)? };
             let table = ProbCutTable::parse(&String::from_utf8_lossy(&bytes))?;
             ensure!(table.game == G::NAME, "the table is for {:?}, not {}", table.game, G::NAME);
             Ok(table)
@@ -45,7 +45,8 @@ impl<G: Playable> Assets<G> {
     }
 
     pub fn fit(&self, options: &Options) -> Option<&Fit> {
-        self.table.fit(options.heuristic_pruning)
+        // A game that has no heuristic pruning has one fit.
+        self.table.fit(options.heuristic_pruning && G::Heuristics::TECHNIQUES.prunes())
     }
 
     pub fn settings(&self, options: &Options) -> Settings {
@@ -74,15 +75,17 @@ impl<G: Playable> Assets<G> {
                 "the ProbCut table does not match the evaluation: it was fitted for {}, not {loaded}; {remedy}",
                 self.table.evaluation
             )),
-            Some(fit) if fit.techniques != options.techniques().names() => Some(format!(
-                "the ProbCut table was fitted with other search techniques switched on; {remedy}"
-            )),
+            Some(fit) if fit.techniques != (options.techniques() & G::Heuristics::TECHNIQUES).names() => {
+                Some(format!(
+                    "the ProbCut table was fitted with other search techniques switched on; {remedy}"
+                ))
+            }
             Some(_) => None,
         }
     }
 }
 
-fn read(path: &str) -> Result<Vec<u8>> {
+pub fn read_file(path: &str) -> Result<Vec<u8>> {
     // Opening a pipe or a terminal could block for ever.
     ensure!(std::fs::metadata(path)?.is_file(), "it is not a file");
     let mut bytes = Vec::new();
@@ -96,14 +99,16 @@ mod tests {
     use super::*;
     use crate::games::chess::Chess;
     use crate::games::chess::nnue::{Network, Nnue};
+    use crate::games::othello::Othello;
 
     #[test]
     fn the_embedded_table_fits_the_embedded_weights() {
         let mut options = Options::default();
-        let assets = Assets::<Chess>::load(&options).unwrap();
+        let (chess, othello) =
+            (Assets::<Chess>::load(&options).unwrap(), Assets::<Othello>::load(&options).unwrap());
         for heuristic_pruning in [true, false] {
             options.heuristic_pruning = heuristic_pruning;
-            assert_eq!(assets.misfit(&options), None);
+            assert_eq!((chess.misfit(&options), othello.misfit(&options)), (None, None));
         }
     }
 

@@ -11,7 +11,7 @@ use super::{Command, Event};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Signals {
     pub stop: bool,
-    pub quit: bool,
+    pub quit: Option<Instant>,
     pub ponder_hit: Option<Instant>,
     pub end_of_input: bool,
 }
@@ -57,7 +57,7 @@ impl Inbox {
         {
             match command {
                 Command::Stop => self.signals.stop = true,
-                Command::Quit => self.signals.quit = true,
+                &Command::Quit(moment) => self.signals.quit = Some(moment),
                 Command::PonderHit if is_pondering && self.signals.ponder_hit.is_none() => {
                     self.signals.ponder_hit = Some(Instant::now());
                     self.backlog.remove(self.examined);

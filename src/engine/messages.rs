@@ -1,8 +1,10 @@
 //! What goes into the search thread and what comes out. Positions and moves travel as the game's own text.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::search::{Bound, Depth, Limits};
+use crate::game::{Dialect, Notation};
+use crate::search::{Bound, Certainty, Depth, Limits};
 
 /// Commands are carried out in order, each after the search before it has ended, except where noted.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,10 +27,21 @@ pub enum Command {
     Relay(String),
     /// Ends, at once, all work that was asked for before it.
     Stop,
-    /// The last command. Like `Stop`, but lets a perft or a bench finish, as scripts send it right behind them.
-    Quit,
+    /// The last command. Like `Stop` from the given moment on, but lets a perft or a bench finish, as scripts
+    /// send it right behind them.
+    Quit(Instant),
     /// Starts, at once, the clock of a search that was pondering.
     PonderHit,
+}
+
+impl Command {
+    /// For a game in which the moves before a position do not count.
+    pub fn set_position(game: &impl Notation) -> Self {
+        Self::SetPosition(Some(Setup {
+            start: Some(game.position_text(Dialect::Standard)),
+            moves: Vec::new(),
+        }))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,13 +54,14 @@ pub struct Setup {
 /// A request for a move.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Go {
-    /// The limits other than the game clock.
     pub limits: Limits,
-    /// By [`crate::game::Side`].
+    /// White's and Black's, for a client that leaves it to the engine to tell which is the mover's.
     pub remaining: [Option<Duration>; 2],
     pub increment: [Duration; 2],
     pub moves_to_go: Option<u32>,
     pub only_moves: Vec<String>,
+    /// In place of `MultiPV`.
+    pub lines: Option<usize>,
     /// No time limit holds, and the move is kept back until `Stop`.
     pub infinite: bool,
     pub ponder: bool,
@@ -62,6 +76,7 @@ impl Default for Go {
             increment: [Duration::ZERO; 2],
             moves_to_go: None,
             only_moves: Vec::new(),
+            lines: None,
             infinite: false,
             ponder: false,
             received: Instant::now(),
@@ -97,6 +112,16 @@ pub enum Shown {
     Mate(i32),
 }
 
+impl fmt::Display for Shown {
+    /// In pawns or discs.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Centipawns(hundredths) => write!(out, "{:.2}", f64::from(hundredths) / 100.0),
+            Self::Mate(moves) => write!(out, "mate {moves}"),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ShownLine {
     pub score: Shown,
@@ -109,6 +134,7 @@ pub struct ShownLine {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Info {
     pub depth: Depth,
+    pub certainty: Certainty,
     pub selective_depth: usize,
     pub lines: Vec<ShownLine>,
     pub nodes: u64,

@@ -12,13 +12,17 @@ mod thinking;
 use std::io;
 use std::thread::{self, JoinHandle};
 
-pub use assets::Assets;
+pub use assets::{Assets, read_file};
 use crossbeam_channel::{Receiver, Sender, unbounded};
 pub use messages::{Command, Event, Go, Info, Setup, Shown, ShownLine};
 pub use playable::Playable;
 
 use self::inbox::Inbox;
+use self::options::Options;
 use self::session::Session;
+use crate::games::GameName;
+use crate::games::chess::Chess;
+use crate::games::othello::Othello;
 use crate::search::STACK_BYTES;
 
 /// The two ends of a running search thread.
@@ -32,13 +36,27 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn spawn<G: Playable>() -> io::Result<Self> {
+    pub fn spawn(game: GameName) -> io::Result<Self> {
         let (commands, command_receiver) = unbounded();
         let (event_sender, events) = unbounded();
         let thread = thread::Builder::new()
             .name("search".into())
             .stack_size(STACK_BYTES)
-            .spawn(|| Session::<G>::new(Inbox::new(command_receiver, event_sender)).map(Session::run))?;
+            .spawn(move || serve(Inbox::new(command_receiver, event_sender), game))?;
         Ok(Self { commands, events, thread })
     }
+}
+
+/// Runs a session, and another whenever the game is changed.
+fn serve(inbox: Inbox, game: GameName) -> anyhow::Result<()> {
+    let mut options = Options::default();
+    options.game = game;
+    let mut next = Some((inbox, options));
+    while let Some((inbox, options)) = next {
+        next = match options.game {
+            GameName::Chess => Session::<Chess>::new(inbox, options)?.run(),
+            GameName::Othello => Session::<Othello>::new(inbox, options)?.run(),
+        };
+    }
+    Ok(())
 }

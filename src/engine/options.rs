@@ -1,5 +1,6 @@
 //! The options, declared once for every protocol and subcommand.
 
+use crate::games::GameName;
 use crate::search::alphabeta::Techniques;
 use crate::search::alphabeta::probcut::Mode;
 
@@ -9,6 +10,7 @@ const PROBCUT_MODES: [(&str, Mode); 3] =
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
+    pub game: GameName,
     pub hash_megabytes: u64,
     pub threads: u64,
     pub multi_pv: u64,
@@ -32,6 +34,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            game: GameName::Chess,
             hash_megabytes: 16,
             threads: 1,
             multi_pv: 1,
@@ -64,6 +67,7 @@ pub enum Effect {
     LoadEvaluation,
     LoadProbCutTable,
     ChangePruning,
+    ChangeGame,
 }
 
 /// An option's type, with its value at the time of asking.
@@ -90,14 +94,42 @@ enum Field {
     Switch(fn(&mut Options) -> &mut bool),
     Text(fn(&mut Options) -> &mut String),
     Technique(Techniques),
-    ProbCutMode,
+    Choice(fn(&mut Options) -> &mut dyn Choice),
     Button,
+}
+
+/// A value that has one of a few names.
+trait Choice {
+    /// Each name, and whether it is this value's.
+    fn names(&self) -> Vec<(&'static str, bool)>;
+
+    fn choose(&mut self, place: usize);
+}
+
+impl Choice for Mode {
+    fn names(&self) -> Vec<(&'static str, bool)> {
+        PROBCUT_MODES.map(|(name, mode)| (name, mode == *self)).into()
+    }
+
+    fn choose(&mut self, place: usize) {
+        *self = PROBCUT_MODES[place].1;
+    }
+}
+
+impl Choice for GameName {
+    fn names(&self) -> Vec<(&'static str, bool)> {
+        Self::ALL.map(|game| (game.name(), game == *self)).into()
+    }
+
+    fn choose(&mut self, place: usize) {
+        *self = Self::ALL[place];
+    }
 }
 
 fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
     use Effect::*;
     use Field::*;
-    let named: [(&str, Field, Effect); 16] = [
+    let named: [(&str, Field, Effect); 17] = [
         ("Hash", Number(|all| &mut all.hash_megabytes, 1, 1 << 25), ResizeTable),
         ("Clear Hash", Button, ClearTable),
         ("Threads", Number(|all| &mut all.threads, 1, MAX_THREADS), SetThreads),
@@ -106,11 +138,12 @@ fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
         ("Move Overhead", Number(|all| &mut all.move_overhead_ms, 0, 5000), Nothing),
         ("UCI_Chess960", Switch(|all| &mut all.chess960), Nothing),
         ("UCI_ShowWDL", Switch(|all| &mut all.show_wdl), Nothing),
+        ("UCI_Variant", Choice(|all| &mut all.game), ChangeGame),
         ("SyzygyPath", Text(|all| &mut all.syzygy_path), OpenOracle),
         ("SyzygyProbeLimit", Number(|all| &mut all.syzygy_probe_limit, 0, 7), LimitOracle),
         ("EvalFile", Text(|all| &mut all.eval_file), LoadEvaluation),
         ("ProbCutFile", Text(|all| &mut all.probcut_file), LoadProbCutTable),
-        ("ProbCut", ProbCutMode, ChangePruning),
+        ("ProbCut", Choice(|all| &mut all.probcut), ChangePruning),
         ("ProbCutThreshold", Number(|all| &mut all.probcut_threshold, 0, 1000), ChangePruning),
         ("HeuristicPruning", Switch(|all| &mut all.heuristic_pruning), ChangePruning),
         ("Seed", Number(|all| &mut all.seed, 0, i32::MAX as u64), Nothing),
@@ -136,13 +169,11 @@ impl Options {
             Field::Switch(get) => Value::Switch(*get(&mut all)),
             Field::Text(get) => Value::Text(get(&mut all).clone()),
             Field::Technique(one) => Value::Switch(all.switches.contains(one)),
-            Field::ProbCutMode => Value::Choice {
-                value: PROBCUT_MODES
-                    .iter()
-                    .find(|(_, mode)| *mode == all.probcut)
-                    .map_or("", |(name, _)| name),
-                choices: PROBCUT_MODES.map(|(name, _)| name).into(),
-            },
+            Field::Choice(get) => {
+                let names = get(&mut all).names();
+                let value = names.iter().find(|(_, is_chosen)| *is_chosen).map_or("", |(name, _)| name);
+                Value::Choice { value, choices: names.iter().map(|(name, _)| *name).collect() }
+            }
             Field::Button => Value::Button,
         };
         declarations().map(|(name, field, _)| (name, value_of(field))).collect()
@@ -167,14 +198,20 @@ impl Options {
             Field::Switch(get) => *get(self) = switch()?,
             Field::Text(get) => *get(self) = value.to_owned(),
             Field::Technique(one) => self.switches.set(one, switch()?),
-            Field::ProbCutMode => {
-                let found = PROBCUT_MODES.into_iter().find(|(choice, _)| choice.eq_ignore_ascii_case(value));
-                self.probcut = found.ok_or_else(|| refused("multi, single or off".into()))?.1;
+            Field::Choice(get) => {
+                let names: Vec<&str> = get(self).names().into_iter().map(|(name, _)| name).collect();
+                let place = names.iter().position(|name| name.eq_ignore_ascii_case(value));
+                get(self).choose(place.ok_or_else(|| refused(listed(&names)))?);
             }
             Field::Button => {}
         }
         Ok(effect)
     }
+}
+
+/// "a, b or c".
+fn listed(names: &[&str]) -> String {
+    names.split_last().map_or_else(String::new, |(last, others)| format!("{} or {last}", others.join(", ")))
 }
 
 #[cfg(test)]
@@ -190,7 +227,9 @@ mod tests {
                 }
                 Value::Switch(on) => ((!on).to_string(), Value::Switch(!on)),
                 Value::Text(_) => ("a  b".into(), Value::Text("a  b".into())),
-                Value::Choice { choices, .. } => ("OFF".into(), Value::Choice { value: "off", choices }),
+                Value::Choice { choices, .. } => {
+                    (choices[1].to_uppercase(), Value::Choice { value: choices[1], choices })
+                }
                 Value::Button => (String::new(), Value::Button),
             };
             let mut options = Options::default();

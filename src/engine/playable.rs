@@ -4,6 +4,8 @@ use super::Shown;
 use crate::game::{Notation, Score};
 use crate::games::chess::nnue::{Network, Nnue};
 use crate::games::chess::{Chess, Tablebases};
+use crate::games::othello::evaluation::PatternNet;
+use crate::games::othello::{DISC, Othello};
 use crate::search::{Depth, Searchable};
 
 pub trait Playable: Searchable + Notation {
@@ -26,8 +28,10 @@ pub trait Playable: Searchable + Notation {
     /// A score of this position on a scale that does not depend on the weights.
     fn show(&self, evaluator: &Self::Evaluator, score: Score) -> Shown;
 
-    /// The wins, draws and losses in a thousand that a score of this position promises.
-    fn chances(&self, evaluator: &Self::Evaluator, score: Score) -> [u32; 3];
+    /// The wins, draws and losses in a thousand that a score of this position promises, if a model says.
+    fn chances(&self, _evaluator: &Self::Evaluator, _score: Score) -> Option<[u32; 3]> {
+        None
+    }
 }
 
 /// A tablebase win is shown as this, less its distance in plies, which GUIs know from Stockfish.
@@ -70,7 +74,26 @@ impl Playable for Chess {
         }
     }
 
-    fn chances(&self, evaluator: &Nnue, score: Score) -> [u32; 3] {
-        evaluator.network().wdl.per_mille(score, self.material())
+    fn chances(&self, evaluator: &Nnue, score: Score) -> Option<[u32; 3]> {
+        Some(evaluator.network().wdl.per_mille(score, self.material()))
+    }
+}
+
+impl Playable for Othello {
+    const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../weights/othello-probcut.toml");
+    const BENCH_POSITIONS: &'static str = include_str!("../games/othello/bench.txt");
+    const BENCH_DEPTH: Depth = 16;
+
+    fn embedded_evaluator() -> PatternNet {
+        PatternNet::embedded()
+    }
+
+    fn read_evaluator(bytes: &[u8]) -> anyhow::Result<PatternNet> {
+        Ok(PatternNet::from_bytes(bytes)?)
+    }
+
+    /// A disc counts as a pawn does.
+    fn show(&self, _evaluator: &PatternNet, score: Score) -> Shown {
+        Shown::Centipawns(score.0 * 100 / DISC)
     }
 }

@@ -25,29 +25,39 @@ pub struct Session<G: Playable> {
 }
 
 impl<G: Playable> Session<G> {
-    pub fn new(inbox: Inbox) -> Result<Self> {
+    pub fn new(inbox: Inbox, options: Options) -> Result<Self> {
         let last_answer = Instant::now();
-        let options = Options::default();
         let assets = Assets::load(&options)?;
         let pool = assets.pool(&options)?;
-        Ok(Self {
+        let game = Some(G::default());
+        let mut session = Self {
             inbox,
-            options,
+            options: options.clone(),
             assets,
             pool,
-            game: Some(G::default()),
+            game,
             debug: false,
             last_answer,
             misfit: None,
-        })
+        };
+        session.open_oracle(&options);
+        Ok(session)
     }
 
-    pub fn run(mut self) {
-        while let Some(command) = self.inbox.next().filter(|command| *command != Command::Quit) {
+    /// Until the input ends, or until the game is changed; then it hands over what the next session needs.
+    pub fn run(mut self) -> Option<(Inbox, Options)> {
+        while self.options.game.name() == G::NAME {
+            let command = self.inbox.next().filter(|command| !matches!(command, Command::Quit(_)))?;
             if let Err(error) = self.carry_out(command) {
                 self.inbox.send(Event::Error(format!("{error:#}")));
             }
         }
+        for path in [&mut self.options.eval_file, &mut self.options.probcut_file].map(std::mem::take) {
+            if !path.is_empty() {
+                self.inbox.send(Event::Warning(format!("{path} is for {} and is no longer used", G::NAME)));
+            }
+        }
+        Some((self.inbox, self.options))
     }
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
@@ -65,7 +75,7 @@ impl<G: Playable> Session<G> {
             Command::ShowEvaluation => self.inbox.send(Event::Text(self.evaluation_text()?)),
             Command::Debug(on) => self.debug = on,
             Command::Relay(text) => self.inbox.send(Event::Relayed(text)),
-            Command::Stop | Command::Quit | Command::PonderHit => {}
+            Command::Stop | Command::Quit(_) | Command::PonderHit => {}
         }
         Ok(())
     }
@@ -82,7 +92,7 @@ impl<G: Playable> Session<G> {
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let mut options = self.options.clone();
         match options.set(name, value)? {
-            Effect::Nothing | Effect::ChangePruning => {}
+            Effect::Nothing | Effect::ChangePruning | Effect::ChangeGame => {}
             Effect::ResizeTable => self.pool.resize_table(options.hash_megabytes as usize)?,
             Effect::ClearTable => self.pool.clear(),
             Effect::SetThreads => self.pool.set_threads(options.threads as usize),
@@ -148,9 +158,10 @@ impl<G: Playable> Session<G> {
         let Shown::Centipawns(centipawns) = game.show(&evaluator, score) else {
             unreachable!("it is undecided")
         };
-        let [wins, draws, losses] = game.chances(&evaluator, score);
-        let pawns = f64::from(centipawns) / 100.0;
-        Ok(format!("Evaluation: {pawns:+.2} (white side), raw {}, wdl {wins} {draws} {losses}", score.0))
+        let chances = game.chances(&evaluator, score);
+        let chances = chances.map(|[wins, draws, losses]| format!(", wdl {wins} {draws} {losses}"));
+        let (units, side) = (f64::from(centipawns) / 100.0, G::SIDES[0]);
+        Ok(format!("Evaluation: {units:+.2} ({side} side), raw {}{}", score.0, chances.unwrap_or_default()))
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::inbox::Inbox;
 use super::session::Session;
 use super::{Event, Go, Info, Playable, ShownLine};
-use crate::game::{Dialect, Side};
-use crate::search::{Clock, Depth, Limits, Line, Order, Report, Request, Supervisor};
+use crate::game::Dialect;
+use crate::search::{Certainty, Clock, Depth, Limits, Line, Order, Report, Request, Supervisor};
 
 impl<G: Playable> Session<G> {
     pub(super) fn think(&mut self, go: &Go) {
@@ -24,11 +24,11 @@ impl<G: Playable> Session<G> {
     }
 
     fn best_line(&mut self, game: G, go: &Go) -> Vec<String> {
-        let limits = limits_for(go, game.side_to_move());
+        let limits = limits_for(go, G::colour_index(game.side_to_move()));
         let request = Request {
             limits,
             only_moves: self.legal_among(&game, &go.only_moves),
-            lines: self.options.multi_pv as usize,
+            lines: go.lines.unwrap_or(self.options.multi_pv as usize),
             move_overhead: Duration::from_millis(self.options.move_overhead_ms),
             started: go.received.max(self.last_answer),
         };
@@ -63,16 +63,15 @@ impl<G: Playable> Session<G> {
     }
 }
 
-fn limits_for(go: &Go, mover: Side) -> Limits {
+fn limits_for(go: &Go, mover: usize) -> Limits {
     if go.infinite {
         return Limits { move_time: None, ..go.limits };
     }
     // With only the opponent's clock to go by, the safe guess is that ours has run out.
     let is_only_limit = go.limits == Limits::default() && go.remaining.iter().any(Option::is_some);
-    let remaining = go.remaining[mover as usize].or(is_only_limit.then_some(Duration::ZERO));
-    let clock =
-        |remaining| Clock { remaining, increment: go.increment[mover as usize], moves_to_go: go.moves_to_go };
-    Limits { clock: remaining.map(clock), ..go.limits }
+    let remaining = go.remaining[mover].or(is_only_limit.then_some(Duration::ZERO));
+    let clock = |remaining| Clock { remaining, increment: go.increment[mover], moves_to_go: go.moves_to_go };
+    Limits { clock: remaining.map(clock).or(go.limits.clock), ..go.limits }
 }
 
 /// Turns the commands that arrive during a search into orders.
@@ -90,7 +89,8 @@ impl<'a> Orders<'a> {
     fn current(&mut self) -> Order {
         let signals = self.inbox.poll(self.ponders);
         let is_pondering = self.ponders && signals.ponder_hit.is_none();
-        if signals.stop || signals.quit || signals.end_of_input && (is_pondering || self.is_endless) {
+        let has_quit = signals.quit.is_some_and(|moment| moment <= Instant::now());
+        if signals.stop || has_quit || signals.end_of_input && (is_pondering || self.is_endless) {
             Order::Stop
         } else if is_pondering {
             Order::Ponder
@@ -118,7 +118,7 @@ struct Streamer<'a, G: Playable> {
     dialect: Dialect,
     shows_wdl: bool,
     /// Tells a final report that repeats the last one.
-    last_nodes: Option<(Depth, u64)>,
+    last_nodes: Option<(Depth, Certainty, u64)>,
     orders: Orders<'a>,
 }
 
@@ -127,7 +127,7 @@ impl<G: Playable> Streamer<'_, G> {
         ShownLine {
             score: self.game.show(self.evaluator, line.score),
             bound: line.bound,
-            wdl: self.shows_wdl.then(|| self.game.chances(self.evaluator, line.score)),
+            wdl: self.shows_wdl.then(|| self.game.chances(self.evaluator, line.score)).flatten(),
             moves: self.game.line_text(&line.moves, self.dialect),
         }
     }
@@ -139,10 +139,12 @@ impl<G: Playable> Supervisor<G::Move> for Streamer<'_, G> {
     }
 
     fn progress(&mut self, report: &Report<G::Move>) {
-        let &Report { depth, selective_depth, ref lines, nodes, oracle_hits, elapsed, table_fill } = report;
-        if self.last_nodes.replace((depth, nodes)) != Some((depth, nodes)) {
+        let &Report { depth, certainty, selective_depth, ref lines, nodes, oracle_hits, elapsed, table_fill } =
+            report;
+        if self.last_nodes.replace((depth, certainty, nodes)) != Some((depth, certainty, nodes)) {
             let lines = lines.iter().map(|line| self.shown(line)).collect();
-            let info = Info { depth, selective_depth, lines, nodes, oracle_hits, elapsed, table_fill };
+            let info =
+                Info { depth, certainty, selective_depth, lines, nodes, oracle_hits, elapsed, table_fill };
             self.orders.inbox.send(Event::Info(info));
         }
     }

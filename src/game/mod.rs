@@ -18,6 +18,15 @@ pub enum Side {
     Second,
 }
 
+impl std::ops::Not for Side {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        if self == Self::First { Self::Second } else { Self::First }
+    }
+}
+
 /// A move, small enough for a table entry and a training record.
 pub trait Move: Copy + Eq + Debug + Send + Sync + 'static {
     fn to_bits(self) -> NonZeroU16;
@@ -68,6 +77,16 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
 
     /// Frees the history that the rules no longer need. Earlier moves cannot be undone afterwards.
     fn trim_history(&mut self) {}
+
+    /// Whether this is the move of a side that has no other. It costs a search no depth.
+    fn is_pass(_mv: Self::Move) -> bool {
+        false
+    }
+
+    /// In a game that fills its board and ends in a margin, the most moves but passes that can still be made.
+    fn plies_to_end(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// Which of a game's spellings of a move the other end expects.
@@ -90,6 +109,14 @@ pub enum NotationError {
 
 /// Positions and moves as text.
 pub trait Notation: Game {
+    /// The names of the first side and the second.
+    const SIDES: [&'static str; 2];
+
+    /// 0 if `side` is White, and 1 if it is Black.
+    fn colour_index(side: Side) -> usize {
+        usize::from(Self::SIDES[side as usize] == "black")
+    }
+
     fn parse_position(text: &str) -> Result<Self, NotationError>;
 
     /// The text that [`Self::parse_position`] reads.

@@ -17,13 +17,19 @@ pub fn divide<G: Game>(
         return Some(1);
     }
     let mut counter = Counter { game: game.clone(), pending: Vec::new(), keep_going };
-    let mut total = 0;
+    let mut total = finished_game_leaves(game);
     for mv in game.legal_moves() {
         let leaves = counter.leaves_after(mv, depth - 1)?;
         report(mv, leaves);
         total += leaves;
     }
     Some(total)
+}
+
+/// By custom, a game that ends in a margin is a leaf at every greater depth, and a mate is none.
+#[inline(always)]
+fn finished_game_leaves<G: Game>(game: &G) -> u64 {
+    u64::from(game.plies_to_end().is_some() && game.outcome().is_some())
 }
 
 struct Counter<'a, G: Game> {
@@ -39,7 +45,7 @@ impl<G: Game> Counter<'_, G> {
         self.game.play(mv);
         let leaves = match depth {
             0 => 1,
-            1 => self.game.count_moves() as u64,
+            1 => self.game.count_moves() as u64 + finished_game_leaves(&self.game),
             _ => self.leaves(depth)?,
         };
         self.game.undo();
@@ -52,7 +58,7 @@ impl<G: Game> Counter<'_, G> {
         }
         let first = self.pending.len();
         self.game.for_each_move(|mv| self.pending.push(mv));
-        let mut total = 0;
+        let mut total = finished_game_leaves(&self.game);
         for index in first..self.pending.len() {
             total += self.leaves_after(self.pending[index], depth - 1)?;
         }

@@ -10,6 +10,8 @@ pub mod text;
 pub mod train;
 pub mod wdl_fit;
 
+pub use self_play::SelfPlay;
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

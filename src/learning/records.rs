@@ -10,7 +10,7 @@ use crate::game::{Game, Move, Score};
 
 pub const FORMAT: Format = Format { name: "sigmacut-games", version: 1 };
 
-/// Stands for the score of a random opening move.
+/// Stands for the score of a random move.
 const UNSCORED: i16 = i16::MIN;
 
 /// One game of self-play.
@@ -60,6 +60,8 @@ pub struct Labelled<'a, G: Game> {
     pub mv: G::Move,
     pub score: Score,
     pub result: i16,
+    /// The moves after `mv`, each with its own mover's score.
+    pub later: &'a [(G::Move, Option<Score>)],
 }
 
 /// Replays every game of a data file.
@@ -71,10 +73,17 @@ pub fn for_each_position<G: Game>(path: &Path, mut visit: impl FnMut(Labelled<G>
     while let Some(bytes) = reader.next_record()? {
         let record = GameRecord::from_bytes(&bytes).with_context(|| path.display().to_string())?;
         let (mut game, mut result) = (start.clone(), record.result);
-        for (mv, score) in record.moves {
+        for (ply, &(mv, score)) in record.moves.iter().enumerate() {
             ensure!(game.is_legal(mv), "{}: game {} has an illegal move", path.display(), record.number);
             if let Some(score) = score {
-                visit(Labelled { game: &game, game_number: record.number, mv, score, result });
+                visit(Labelled {
+                    game: &game,
+                    game_number: record.number,
+                    mv,
+                    score,
+                    result,
+                    later: &record.moves[ply + 1..],
+                });
             }
             game.play(mv);
             result = result.wrapping_neg();

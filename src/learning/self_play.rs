@@ -1,5 +1,7 @@
 //! One game of the engine against itself, from a random opening.
 
+use std::ops::RangeInclusive;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -7,25 +9,50 @@ use rand_chacha::ChaCha8Rng;
 use super::records::GameRecord;
 use crate::game::{Outcome, Score};
 use crate::games::chess::Chess;
+use crate::games::chess::nnue::{Network, Nnue};
+use crate::games::othello::evaluation::PatternNet;
+use crate::games::othello::{DISC, Othello};
 use crate::search::{Limits, Pool, Searchable, Unsupervised};
 
 /// How a game's self-play is opened and cut short.
 pub trait SelfPlay: Searchable {
-    /// An opening has this many random moves, or one more.
-    const OPENING_PLIES: usize;
+    /// An opening has this many random moves.
+    const OPENING_PLIES: RangeInclusive<usize>;
     /// An opening more lopsided than this is thrown away.
     const OPENING_SCORE_LIMIT: i32;
+    /// The share of the later moves that are random, since a search meets the positions after bad moves too.
+    const RANDOM_SHARE: f64 = 0.0;
     /// A score this large for so many plies in a row wins.
-    const WIN_ADJUDICATION: (i32, usize);
+    const WIN_ADJUDICATION: Option<(i32, usize)> = None;
     /// A score this small for so many plies in a row, after so many plies, draws.
-    const DRAW_ADJUDICATION: (i32, usize, usize);
+    const DRAW_ADJUDICATION: Option<(i32, usize, usize)> = None;
+    /// With this many plies left, the game is played exactly.
+    const SOLVED_PLIES: usize = 0;
+
+    /// What the first generation of games is played with.
+    fn untrained_evaluator() -> Self::Evaluator;
 }
 
 impl SelfPlay for Chess {
-    const OPENING_PLIES: usize = 8;
+    const OPENING_PLIES: RangeInclusive<usize> = 8..=9;
     const OPENING_SCORE_LIMIT: i32 = 600;
-    const WIN_ADJUDICATION: (i32, usize) = (2000, 4);
-    const DRAW_ADJUDICATION: (i32, usize, usize) = (12, 12, 80);
+    const WIN_ADJUDICATION: Option<(i32, usize)> = Some((2000, 4));
+    const DRAW_ADJUDICATION: Option<(i32, usize, usize)> = Some((12, 12, 80));
+
+    fn untrained_evaluator() -> Nnue {
+        Nnue::new(Network::material())
+    }
+}
+
+impl SelfPlay for Othello {
+    const OPENING_PLIES: RangeInclusive<usize> = 2..=12;
+    const OPENING_SCORE_LIMIT: i32 = 16 * DISC;
+    const RANDOM_SHARE: f64 = 0.04;
+    const SOLVED_PLIES: usize = 12;
+
+    fn untrained_evaluator() -> PatternNet {
+        PatternNet::mobility()
+    }
 }
 
 /// Plays game `number` from a cleared pool, so that `rng` alone decides it.
@@ -38,7 +65,11 @@ pub fn play<G: SelfPlay>(
     /// An evaluation that finds no opening level must not stall the run.
     const MOST_OPENINGS: usize = 100;
     pool.clear();
-    let mut best_line = |game: &G| pool.search(game, &limits.into(), &mut Unsupervised).lines.swap_remove(0);
+    let is_solved = |game: &G| game.plies_to_end().is_some_and(|plies| plies <= G::SOLVED_PLIES);
+    let mut best_line = |game: &G| {
+        let limits = if is_solved(game) { Limits::exact() } else { limits };
+        pool.search(game, &limits.into(), &mut Unsupervised).lines.swap_remove(0)
+    };
     let mut openings = std::iter::repeat_with(|| random_opening::<G>(rng)).flatten().enumerate();
     let (_, (mut game, mut moves)) = openings
         .find(|(tried, (game, _))| {
@@ -54,9 +85,14 @@ pub fn play<G: SelfPlay>(
         if let Some(result) = adjudicate::<G>(&moves) {
             break result;
         }
-        let line = best_line(&game);
-        moves.push((line.moves[0], Some(line.score)));
-        game.play(line.moves[0]);
+        let (mv, score) = if G::RANDOM_SHARE > 0.0 && !is_solved(&game) && rng.random_bool(G::RANDOM_SHARE) {
+            (*game.legal_moves().choose(rng).expect("the game is not over"), None)
+        } else {
+            let line = best_line(&game);
+            (line.moves[0], Some(line.score))
+        };
+        moves.push((mv, score));
+        game.play(mv);
     };
     let result = if moves.len().is_multiple_of(2) { result_for_mover } else { -result_for_mover };
     GameRecord { number, result, moves }
@@ -68,7 +104,7 @@ type Moves<G> = Vec<(<G as crate::game::Game>::Move, Option<Score>)>;
 fn random_opening<G: SelfPlay>(rng: &mut ChaCha8Rng) -> Option<(G, Moves<G>)> {
     let mut game = G::default();
     let mut moves = Vec::new();
-    for _ in 0..G::OPENING_PLIES + usize::from(rng.random::<bool>()) {
+    for _ in 0..rng.random_range(G::OPENING_PLIES) {
         let mv = *game.legal_moves().choose(rng)?;
         game.play(mv);
         moves.push((mv, None));
@@ -83,13 +119,13 @@ fn adjudicate<G: SelfPlay>(moves: &Moves<G>) -> Option<i16> {
         let scores = for_mover.map_while(|((_, score), sign)| score.map(|score| sign * score.0));
         scores.take(plies).filter(|&score| holds(score)).count() == plies
     };
-    let (winning, winning_plies) = G::WIN_ADJUDICATION;
-    let (level, level_plies, earliest_draw) = G::DRAW_ADJUDICATION;
+    let (winning, winning_plies) = G::WIN_ADJUDICATION?;
     if all_recent(winning_plies, &|score| score >= winning) {
         Some(1)
     } else if all_recent(winning_plies, &|score| score <= -winning) {
         Some(-1)
     } else {
+        let (level, level_plies, earliest_draw) = G::DRAW_ADJUDICATION?;
         (moves.len() >= earliest_draw && all_recent(level_plies, &|score| score.abs() <= level)).then_some(0)
     }
 }

@@ -22,6 +22,13 @@ pub struct Line {
     pub flaw: Option<Flaw>,
 }
 
+impl Line {
+    /// For a protocol in which bytes that are not UTF-8 can only spoil a word.
+    pub fn ensure_whole(&self) -> Result<(), String> {
+        self.flaw.filter(|&flaw| flaw == Flaw::TooLong).map_or(Ok(()), |flaw| Err(flaw.to_string()))
+    }
+}
+
 /// The lines of a stream. A stream that cannot be read has ended.
 pub struct Lines<R>(R);
 

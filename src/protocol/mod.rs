@@ -1,71 +1,82 @@
 //! Text to commands and events to text, on any pair of streams.
 
+mod conversation;
+mod gtp;
 mod lines;
+mod nboard;
 mod uci;
 
-use std::io::{self, BufRead, Write};
-use std::thread;
-use std::time::Duration;
+use anyhow::{Result, ensure};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-
+pub use self::conversation::{Conversation, Ending};
+use self::conversation::{Frontend, Link};
+use self::lines::Line;
 use crate::engine::options::Options;
-use crate::engine::{Command, Event};
+use crate::games::GameName;
 
-/// How often a silent engine checks that somebody is still listening.
-const LISTENER_CHECK_INTERVAL: Duration = Duration::from_millis(200);
+/// A message that quotes a long line is cut to this many characters.
+const MOST_MESSAGE_CHARS: usize = 600;
 
-/// Why a conversation ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// The engine has sent its last event.
-    EngineFinished,
-    /// Nobody reads the output any more; the engine may still be searching.
-    OutputClosed,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Uci,
+    Gtp,
+    Nboard,
 }
 
-/// Reads commands on a thread of its own, which no search can block. `options` are those declared to the client.
-pub fn spawn_reader(
-    input: impl BufRead + Send + 'static,
-    options: Options,
-    commands: Sender<Command>,
-) -> io::Result<()> {
-    let read = move || {
-        for line in lines::Lines::new(input) {
-            log::debug!("<< {}", line.text);
-            for command in uci::interpret(&line, &options) {
-                if commands.send(command).is_err() {
-                    return;
-                }
-            }
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Uci => "uci",
+            Self::Gtp => "gtp",
+            Self::Nboard => "nboard",
         }
-    };
-    thread::Builder::new().name("reader".into()).spawn(read).map(drop)
-}
+    }
 
-/// Writes events as they happen, until there are no more or `is_closed` says that the client has gone.
-pub fn write_events(
-    events: &Receiver<Event>,
-    mut output: impl Write,
-    is_closed: impl Fn() -> bool,
-) -> Ending {
-    loop {
-        match events.recv_timeout(LISTENER_CHECK_INTERVAL) {
-            Ok(event) => {
-                let text = uci::render(event);
-                log::debug!(">> {text}");
-                if output.write_all((text + "\n").as_bytes()).and_then(|()| output.flush()).is_err() {
-                    return Ending::OutputClosed;
-                }
-            }
-            Err(RecvTimeoutError::Timeout) if is_closed() => return Ending::OutputClosed,
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return Ending::EngineFinished,
+    /// The game that it plays unless told otherwise, if it is not made for all of them.
+    pub fn own_game(self) -> Option<GameName> {
+        match self {
+            Self::Uci => None,
+            Self::Gtp | Self::Nboard => Some(GameName::Othello),
+        }
+    }
+
+    pub fn ensure_plays(self, game: &str) -> Result<()> {
+        ensure!(self.own_game().is_none_or(|own| own.name() == game), "{} does not play {game}", self.name());
+        Ok(())
+    }
+
+    /// The protocol that a line belongs to.
+    fn of(line: &Line) -> Option<Self> {
+        if nboard::is_greeting(&line.text) {
+            Some(Self::Nboard)
+        } else if gtp::is_command(&line.text) && !line.text.eq_ignore_ascii_case("quit") {
+            Some(Self::Gtp)
+        } else {
+            uci::is_command(&line.text).then_some(Self::Uci)
+        }
+    }
+
+    /// `options` are those that the engine starts with.
+    fn frontend(self, options: Options, link: &mut Link) -> Box<dyn Frontend> {
+        match self {
+            Self::Uci => Box::new(uci::Uci { options }),
+            Self::Gtp => Box::new(gtp::Gtp::new(link)),
+            Self::Nboard => Box::new(nboard::Nboard::default()),
         }
     }
 }
 
-/// The command that shows `message` to the client as an error.
-pub fn complaint(message: String) -> Command {
-    Command::Relay(uci::render(Event::Error(message)))
+/// Keeps a user's text from being taken for a further line of protocol.
+fn one_line(text: &str) -> String {
+    let is_break = |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}');
+    let mut letters = text.chars().map(|letter| if is_break(letter) { ' ' } else { letter });
+    let kept: String = letters.by_ref().take(MOST_MESSAGE_CHARS).collect();
+    if letters.next().is_some() { kept + "..." } else { kept }
+}
+
+/// The first word and what follows it.
+fn split_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }

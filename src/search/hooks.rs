@@ -44,6 +44,19 @@ pub trait Picker<G: Searchable> {
 
     fn next(&mut self, game: &G, heuristics: &G::Heuristics) -> Option<G::Move>;
 
+    /// A move that the picker wants searched, to the depth given, before it yields the next at this height.
+    fn next_probe(
+        &mut self,
+        _game: &G,
+        _heuristics: &G::Heuristics,
+        _height: Depth,
+    ) -> Option<(G::Move, Depth)> {
+        None
+    }
+
+    /// The score of the last probe.
+    fn take_probe(&mut self, _score: Score) {}
+
     /// The search will prune the remaining quiet moves, so they need not be yielded.
     fn skip_quiet_moves(&mut self) {}
 }
@@ -57,8 +70,10 @@ pub trait Heuristics<G: Searchable>: Default + Send {
     /// The techniques that suit the game. The others are compiled out.
     const TECHNIQUES: Techniques;
     const TUNING: Tuning;
-    /// How many stages of the game ProbCut tells apart.
+    /// How many stages of the game ProbCut tells apart. Nodes searched to the end make one more.
     const STAGES: usize;
+    /// Whether a mover that is not forced can have moves in [`Scope::Horizon`].
+    const HAS_HORIZON_MOVES: bool = true;
 
     /// The ProbCut stage, below [`Self::STAGES`].
     fn stage(game: &G) -> usize;
@@ -116,6 +131,18 @@ pub trait Heuristics<G: Searchable>: Default + Send {
 
     /// Learns that a search of `depth` exceeded the corrected evaluation by `error`.
     fn learn_error(&mut self, _game: &G, _error: i32, _depth: Depth) {}
+
+    /// Proves on which side of `alpha` the final margin lies, if the game's own solver can do so in an instant.
+    fn solve(&mut self, _game: &G, _alpha: Score) -> Option<Solved> {
+        None
+    }
+}
+
+/// A bound on a final margin, and the moves made to prove it.
+#[derive(Clone, Copy, Debug)]
+pub struct Solved {
+    pub score: Score,
+    pub nodes: u64,
 }
 
 /// An oracle's word on one root move.
@@ -128,7 +155,7 @@ pub struct RootVerdict {
     pub ensures_progress: bool,
 }
 
-/// A source of exact values, such as tablebases or an endgame solver. The default one knows nothing.
+/// A source of exact values, such as tablebases. The default one knows nothing.
 pub trait Oracle<G: Game>: Default + Send + Sync {
     /// What is known of the position at `ply`. Leaves `game` as it was.
     fn probe(&self, _game: &mut G, _ply: Ply) -> Option<(Score, Bound)> {
@@ -140,3 +167,8 @@ pub trait Oracle<G: Game>: Default + Send + Sync {
         None
     }
 }
+
+#[derive(Default)]
+pub struct NoOracle;
+
+impl<G: Game> Oracle<G> for NoOracle {}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Depth;
+use super::{Certainty, Depth};
 
 /// The mover's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,11 +24,17 @@ pub struct Limits {
     pub soft_nodes: Option<u64>,
     /// Ends on a mate in this many moves or fewer.
     pub mate: Option<u32>,
+    /// Goes on to the end of the game, whatever `depth` says, and stops at this certainty.
+    pub solve: Option<Certainty>,
 }
 
 impl Limits {
     pub fn depth(depth: Depth) -> Self {
         Self { depth: Some(depth), ..Self::default() }
+    }
+
+    pub fn exact() -> Self {
+        Self { solve: Some(Certainty::Exact), ..Self::default() }
     }
 
     /// About `nodes` nodes, ending on a whole iteration unless that overshoots badly.

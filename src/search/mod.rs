@@ -1,17 +1,21 @@
 //! The search, generic over the game. It names no game and prints nothing.
 
 pub mod alphabeta;
+mod certainty;
 mod clock;
 #[cfg(test)]
 pub mod conformance;
 mod hooks;
 mod limits;
+mod memory;
 mod pool;
 mod report;
 mod window;
 
-pub use hooks::{Evaluator, Heuristics, Oracle, Picker, RootVerdict, Scope, Searchable};
+pub use certainty::Certainty;
+pub use hooks::{Evaluator, Heuristics, NoOracle, Oracle, Picker, RootVerdict, Scope, Searchable, Solved};
 pub use limits::{Clock, Limits};
+pub use memory::{prefetch, reserve as reserve_memory};
 pub use pool::{Pool, Request};
 pub use report::{Line, Order, Report, Supervisor, Unsupervised};
 pub use window::{Bound, Window};

@@ -1,4 +1,4 @@
-//! Lazy SMP: threads that search the same position and share only the table.
+//! Threads that search the same position and help each other through the table.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::alphabeta::{AllocationError, Recorder, Search, Settings, Shared, Table, Watch, Worker};
 use super::clock::Budget;
-use super::{Depth, Limits, Report, STACK_BYTES, Searchable, Supervisor, Unsupervised, Window};
+use super::{Depth, Heuristics, Limits, Report, STACK_BYTES, Searchable, Supervisor, Unsupervised, Window};
 use crate::game::Score;
 
 /// One search to run.
@@ -92,7 +92,7 @@ impl<G: Searchable> Pool<G> {
     ) -> Report<G::Move> {
         self.table.age();
         let settings = self.settings.for_limits(&request.limits);
-        let shared = Shared::new(&self.table, &self.oracle, &settings);
+        let shared = Shared::new(&self.table, &self.oracle, &settings, self.workers.len());
         let (main, helpers) = self.workers.split_first_mut().expect("a pool has a worker");
         let roots = shared.root_moves(game, &request.only_moves);
         thread::scope(|scope| {
@@ -100,7 +100,13 @@ impl<G: Searchable> Pool<G> {
             for helper in helpers {
                 let (shared, roots) = (&shared, roots.clone());
                 let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                    let request = Request { lines: request.lines, ..Limits::default().into() };
+                    let Limits { depth, solve, .. } = request.limits;
+                    // Where threads share a node's moves, they must go through the same iterations.
+                    let depth = depth.filter(|_| game.plies_to_end().is_some());
+                    let request = Request {
+                        lines: request.lines,
+                        ..Limits { depth, solve, ..Limits::default() }.into()
+                    };
                     let mut nobody = Unsupervised;
                     Search::new(game, helper, shared, Watch::unlimited(&mut nobody)).deepen(roots, &request);
                 });
@@ -109,19 +115,30 @@ impl<G: Searchable> Pool<G> {
                     break;
                 }
             }
-            let budget = Budget::new(&request.limits, request.move_overhead);
+            let budget = Budget::new(&with_horizon(request.limits, game), request.move_overhead);
             let watch = Watch::new(supervisor, budget, request.limits.nodes, request.started);
             Search::new(game, main, &shared, watch).deepen(roots, request)
         })
     }
 
-    /// The position's score at each depth from 0 to `depth`, searched as an inner node would be.
-    pub fn scores_by_depth(&mut self, game: &G, window: Window, depth: Depth) -> Vec<Score> {
-        let shared = Shared::new(&self.table, &self.oracle, &self.settings);
+    /// The position's score at each of `depths`, searched as an inner node would be.
+    pub fn scores_at(&mut self, game: &G, window: Window, depths: impl Iterator<Item = Depth>) -> Vec<Score> {
+        let shared = Shared::new(&self.table, &self.oracle, &self.settings, 1);
         let mut nobody = Unsupervised;
         let mut search = Search::new(game, &mut self.workers[0], &shared, Watch::unlimited(&mut nobody));
-        (0..=depth).map(|depth| search.inner_node(window, depth).expect("nothing stops it")).collect()
+        depths.map(|depth| search.inner_node(window, depth).expect("nothing stops it")).collect()
     }
+}
+
+/// A clock needs to last only until the rest of the game can be solved at once.
+fn with_horizon<G: Searchable>(mut limits: Limits, game: &G) -> Limits {
+    const SPARE_MOVES: u32 = 2;
+    if let (Some(clock), Some(plies)) = (&mut limits.clock, game.plies_to_end()) {
+        let moves =
+            (plies as u32).saturating_sub(G::Heuristics::TUNING.solved_at_once as u32) / 2 + SPARE_MOVES;
+        clock.moves_to_go = Some(clock.moves_to_go.map_or(moves, |given| given.min(moves)));
+    }
+    limits
 }
 
 /// Stops the helpers however the main search ends, so that even a panic cannot leave them running.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Bound, Depth};
+use super::{Bound, Certainty, Depth};
 use crate::game::{Ply, Score};
 
 /// One principal variation.
@@ -18,6 +18,7 @@ pub struct Line<M> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report<M> {
     pub depth: Depth,
+    pub certainty: Certainty,
     pub selective_depth: Ply,
     pub lines: Vec<Line<M>>,
     pub nodes: u64,

@@ -39,6 +39,8 @@ impl Chess {
 }
 
 impl Notation for Chess {
+    const SIDES: [&'static str; 2] = ["white", "black"];
+
     fn parse_position(text: &str) -> Result<Self, NotationError> {
         fen::parse(text).map(Self::from).map_err(NotationError::Position)
     }

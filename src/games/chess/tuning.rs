@@ -50,6 +50,8 @@ pub const SEARCH: Tuning = Tuning {
     horizon_futility_margin: 150,
 
     mate_sweeps: &[(10_000, 4), (120_000, 6)],
+
+    ..Tuning::PLAIN
 };
 
 /// By [`super::moves::Man::kind`]. The king is never taken, and neither is an empty square.

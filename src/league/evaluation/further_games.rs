@@ -7,7 +7,12 @@ use super::{Bounds, Edges, Results, Samples, Verdict, graph};
 /// The pairing whose further games would best help to settle an undecided verdict, and how many more pairs
 /// bring it to its next interval update. `None` when no verdict is undecided, or when every pairing that
 /// could help needs more than `pairs_left` or only replays its games.
-pub fn most_useful_pairing(results: &Results, error: f64, pairs_left: u64) -> Option<([usize; 2], u64)> {
+pub fn most_useful_pairing(
+    results: &Results,
+    error: f64,
+    pairs_left: u64,
+    may_meet: impl Fn([usize; 2]) -> bool,
+) -> Option<([usize; 2], u64)> {
     let samples = Samples::of(results);
     let bounds = Bounds::measured(&samples, error);
     let mut entries = BTreeSet::new();
@@ -21,7 +26,7 @@ pub fn most_useful_pairing(results: &Results, error: f64, pairs_left: u64) -> Op
     }
     let pairings = widest_first(entries, &samples, &bounds).into_iter();
     pairings
-        .filter(|&players| !samples.is_exhausted(players))
+        .filter(|&players| may_meet(players) && !samples.is_exhausted(players))
         .map(|players| (players, samples.pairs_to_next_update(players)))
         .find(|&(_, pairs)| pairs <= pairs_left)
 }

@@ -110,6 +110,8 @@ pub struct Identity {
     pub program: String,
     pub protocol: String,
     pub args: Vec<String>,
+    /// As the user wrote it.
+    pub dir: Option<String>,
     pub options: BTreeMap<String, String>,
     /// The hashes of its script, weights and ProbCut table, by their names.
     pub files: BTreeMap<String, String>,

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 use super::{Adjudication, Limits, OpeningSource, PlayerSpec};
+use crate::games::GameName;
 use crate::learning::text::read_text;
 
 const VERSION: u32 = 1;
@@ -15,7 +16,7 @@ const VERSION: u32 = 1;
 #[serde(default, deny_unknown_fields)]
 pub struct LeagueFile {
     version: Option<u32>,
-    pub game: Option<String>,
+    pub game: Option<GameName>,
     /// For each pairing.
     pub games: Option<NonZeroU32>,
     /// The name of the one player who meets all the others.

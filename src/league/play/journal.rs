@@ -11,6 +11,7 @@ use super::Tally;
 use super::entry::{self, Entry};
 use crate::league::import::Input;
 use crate::learning::files::open_locked;
+use crate::learning::text::UTF8_MARK;
 
 /// Far above the longest game.
 const MOST_LINE_BYTES: u64 = 16 << 20;
@@ -66,16 +67,23 @@ fn read(mut input: impl BufRead, path: &Path, mut take: impl FnMut(Entry) -> Res
         if length.with_context(|| format!("cannot read {}", path.display()))? == 0 {
             break;
         }
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
-        if !text.is_empty() {
-            let entry = parse(text);
-            if entry.is_err() && is_torn(text) && is_at_end(&mut input) {
-                break;
-            }
-            entry.and_then(&mut take).with_context(|| format!("{}, line {number}", path.display()))?;
+        // A power cut can leave zeros in place of what was being written.
+        let written = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+        let text = written.strip_prefix(UTF8_MARK).unwrap_or(written).trim_ascii();
+        let entries = entries(text).and_then(|entries| {
+            let count = entries.len();
+            entries.into_iter().try_for_each(&mut take).map(|()| count)
+        });
+        if entries.with_context(|| format!("{}, line {number}", path.display()))? == 0
+            && is_at_end(&mut input)
+        {
+            break;
         }
-        tail =
-            Tail { whole_bytes: tail.whole_bytes + line.len() as u64, lacks_newline: !line.ends_with(b"\n") };
+        tail = Tail {
+            whole_bytes: tail.whole_bytes
+                + if is_at_end(&mut input) { written.len() } else { line.len() } as u64,
+            lacks_newline: !line.ends_with(b"\n"),
+        };
     }
     Ok(tail)
 }
@@ -94,16 +102,23 @@ fn is_torn(text: &[u8]) -> bool {
     is_ours && serde_json::from_slice::<Value>(text).is_err_and(|error| error.is_eof())
 }
 
+/// The whole games of a line. Joining journals glues one's last line, torn or not, to the next one's first.
+fn entries(text: &[u8]) -> Result<Vec<Entry>> {
+    match (parse(text), memchr::memmem::rfind(text, line_start().as_bytes())) {
+        (Ok(entry), _) => Ok(vec![entry]),
+        (Err(_), Some(second @ 1..)) => {
+            let parts = [&text[..second], &text[second..]].into_iter().filter(|part| !is_torn(part));
+            parts.map(parse).collect()
+        }
+        (Err(_), _) if is_torn(text) => Ok(Vec::new()),
+        (Err(error), _) => Err(error),
+    }
+}
+
 fn parse(text: &[u8]) -> Result<Entry> {
     let entry: Entry = match serde_json::from_slice(text) {
         Ok(entry) => entry,
         Err(error) => {
-            // Joining two journals glues a torn last line to the next one's first.
-            let start = line_start();
-            let second = text.windows(start.len()).rposition(|bytes| bytes == start.as_bytes());
-            if let Some(second) = second.filter(|&second| second > 0 && is_torn(&text[..second])) {
-                return parse(&text[second..]);
-            }
             let line: Value = serde_json::from_slice(text).unwrap_or_default();
             if line["format"] == entry::FORMAT {
                 check_version(&line["version"])?;

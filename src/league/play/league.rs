@@ -13,14 +13,17 @@ use parking_lot::Mutex;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::entry::{Entry, change};
+use super::control::Control;
+use super::entry::{Entry, Identity, change};
 use super::journal::Journal;
 use super::openings::Openings;
+use super::pulse::Pulse;
 use super::reaper::Reaper;
 use super::record::Record;
 use super::referee::Referee;
 use super::seats::Seats;
 use super::{Adjudication, Fixture, Limits, OpeningSource, PlayerSpec, Refereed, Tally};
+use crate::protocol::Protocol;
 
 /// Everything that decides how the games go.
 pub struct Plan {
@@ -58,20 +61,32 @@ impl Plan {
             limits: self.limits,
             adjudication: self.adjudication,
             reaper: Reaper::start()?,
+            pulse: Pulse::start()?,
         };
         for (number, player) in referee.players.iter().enumerate() {
             let context = || format!("player {:?}, over {}", player.name, player.protocol.name());
             Seats::<G>::new(&referee).take(number)?.with_context(context)?.dismiss();
+            let Control { depth, nodes, .. } = player.identity.limits;
+            if player.protocol == Protocol::Gtp && (depth.is_some() || nodes.is_some()) {
+                log::warn!(
+                    "{}: there is no depth or node limit, so the program's own settings hold",
+                    context()
+                );
+            }
         }
         Ok(Entrants { referee, game: PhantomData })
     }
 }
 
 impl<G: Refereed> Entrants<G> {
-    /// Differs between any two plans whose games may not be mixed.
+    /// Differs between any two plans whose games may not be mixed, unless a program's build is all that differs.
     pub fn hash(&self) -> u64 {
-        let players: Vec<_> =
-            self.referee.players.iter().map(|player| (&player.name, &player.identity)).collect();
+        let players: Vec<_> = self
+            .referee
+            .players
+            .iter()
+            .map(|it| (&it.name, Identity { program: String::new(), ..it.identity.clone() }))
+            .collect();
         xxh3_64(json!([players, self.referee.conditions::<G>()]).to_string().as_bytes())
     }
 

@@ -11,6 +11,7 @@ mod league;
 mod openings;
 mod player;
 mod process;
+mod pulse;
 pub mod reaper;
 mod record;
 mod referee;
@@ -20,7 +21,6 @@ mod tally;
 
 pub use adjudication::Adjudication;
 pub use control::Limits;
-pub use drivers::Protocol;
 pub use file::LeagueFile;
 pub use games::Refereed;
 pub use journal::merge as merge_journals;

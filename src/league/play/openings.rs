@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Refereed;
 use crate::game::Dialect;
+use crate::games::without_comment;
 use crate::learning::text::read_text;
 use crate::learning::{Purpose, rng_for};
 
@@ -76,6 +77,7 @@ pub struct Openings {
     seed: u64,
     /// What the players must be set to for every opening to be playable.
     pub dialect: Dialect,
+    pub has_set_up_positions: bool,
 }
 
 impl Openings {
@@ -94,7 +96,15 @@ impl Openings {
         let dialect = book.iter().map(|opening| opening.dialect).find(|it| *it != Dialect::Standard);
         book.shuffle(&mut rng_for(Purpose::Openings, seed, 0));
         let random_plies = source.random_plies.map_or(usual_plies, usize::from);
-        Ok(Self { book, book_hash, random_plies, seed, dialect: dialect.unwrap_or_default() })
+        let has_set_up_positions = book.iter().any(|opening| opening.start.is_some());
+        Ok(Self {
+            book,
+            book_hash,
+            has_set_up_positions,
+            random_plies,
+            seed,
+            dialect: dialect.unwrap_or_default(),
+        })
     }
 
     /// What decides the openings, for the journal.
@@ -131,7 +141,6 @@ fn hash(book: &[Opening]) -> String {
 
 /// Reads one opening from each line that is neither blank nor a comment.
 pub fn by_line(text: &str, read: impl Fn(&str) -> Result<Opening>) -> Result<Vec<Opening>> {
-    let lines =
-        text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+    let lines = text.lines().map(without_comment).zip(1..).filter(|(line, _)| !line.is_empty());
     lines.map(|(line, number)| read(line).with_context(|| format!("line {number}"))).collect()
 }

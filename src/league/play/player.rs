@@ -11,9 +11,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::Refereed;
 use super::control::{Control, TimeControl};
+use super::drivers::check_limits;
 use super::entry::Identity;
-use super::{Protocol, Refereed};
+use crate::engine::options::Options;
+use crate::protocol::Protocol;
 
 const OWN_NAME: &str = "Sigmacut";
 /// Options whose file is part of the player.
@@ -154,6 +157,7 @@ impl PlayerSpec {
                 (std::env::current_exe()?, protocol, args, own_options)
             }
         };
+        protocol.ensure_plays(G::NAME)?;
         args.extend(self.args.iter().cloned());
         let mut options = BTreeMap::<String, String>::new();
         let own = self.options.iter().map(|(name, value)| (name.clone(), value.0.clone()));
@@ -165,18 +169,28 @@ impl PlayerSpec {
         }
         let is_file_option = |name: &str| FILE_OPTIONS.iter().any(|known| known.eq_ignore_ascii_case(name));
         let named_files = options.iter().filter(|(name, _)| is_file_option(name)).map(|(_, path)| path);
-        // An interpreter's first argument is the real program.
-        let files = self.args.first().into_iter().chain(named_files).filter(|file| dir.join(file).is_file());
+        // Behind an interpreter's short flags comes the real program. Later arguments may name its logs.
+        let script = self.args.iter().find(|arg| !(arg.starts_with('-') && arg.len() == 2));
+        let files = script.into_iter().chain(named_files).filter(|file| dir.join(file).is_file());
         let files =
             files.map(|file| Ok((file.clone(), hash_file(&dir.join(file))?))).collect::<Result<_>>()?;
-        let limits = Control { tc: self.tc, movetime: self.movetime, depth: self.depth, nodes: self.nodes };
+        if self.cmd.is_none() && protocol == Protocol::Nboard {
+            for (name, value) in std::mem::take(&mut options) {
+                Options::default().set(&name, &value)?;
+                args.push(format!("--set={name}={value}"));
+            }
+        }
+        let limits =
+            Control { tc: self.tc, movetime: self.movetime, depth: self.depth, nodes: self.nodes }.or(shared);
+        check_limits(protocol, limits)?;
         let identity = Identity {
             program: hash_file(&program)?,
             protocol: protocol.name().into(),
             args,
+            dir: self.dir.as_ref().map(|dir| dir.to_string_lossy().into_owned()),
             options,
             files,
-            limits: limits.or(shared),
+            limits,
         };
         Ok(Player { name, modified: modified(&program), program, dir, protocol, identity })
     }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -12,6 +13,7 @@ use super::entry::{self, Entry, Offence, Played};
 use super::openings::Openings;
 use super::player::Player;
 use super::process::{Fault, quoted};
+use super::pulse::Pulse;
 use super::reaper::Reaper;
 use super::seats::{Seated, Seats};
 use super::{Adjudication, Fixture, Limits, Refereed};
@@ -24,6 +26,7 @@ pub struct Referee {
     pub limits: Limits,
     pub adjudication: Adjudication,
     pub reaper: Reaper,
+    pub pulse: Pulse,
 }
 
 /// How a game ended for one side.
@@ -64,8 +67,26 @@ impl Referee {
         })
     }
 
-    /// `None` if `is_called_off` ended the game.
+    /// `None` if `is_called_off` ended the game. One that the referee's own pause has spoilt is played again.
     pub fn play<G: Refereed>(
+        &self,
+        fixture: Fixture,
+        seats: &mut Seats<G>,
+        is_called_off: &AtomicBool,
+    ) -> Result<Option<Entry>> {
+        loop {
+            let began = Instant::now();
+            let entry = self.play_once(fixture, seats, is_called_off)?;
+            let is_late =
+                entry.as_ref().is_some_and(|it| matches!(it.forfeit, Some(Offence::Time | Offence::Hang)));
+            if !(is_late && self.pulse.has_paused_since(began)) {
+                return Ok(entry);
+            }
+            log::warn!("the runner was suspended, so a game of pair {} is played again", fixture.pair);
+        }
+    }
+
+    fn play_once<G: Refereed>(
         &self,
         fixture: Fixture,
         seats: &mut Seats<G>,
@@ -77,6 +98,7 @@ impl Referee {
         let mut table = Table {
             start: opening.start.clone(),
             moves: opening.moves.clone(),
+            times: vec![None; opening.moves.len()],
             game: opening.position::<G>(),
             timers: [first, second].map(|player| Timer::new(player.identity.limits)),
         };
@@ -129,27 +151,40 @@ impl Referee {
                 return Some(ending);
             }
             match self.take_turn(table, drivers[side as usize]) {
-                Ok(played) => moves.push(played),
+                Ok(Some(played)) => moves.push(played),
+                Ok(None) => return Some(Ending::new(side, 0.0, "resignation")),
                 Err(fault) => return Some(Ending::forfeit(side, fault)),
             }
         }
         None
     }
 
-    fn take_turn<G: Refereed>(&self, table: &mut Table<G>, driver: &mut Seated<G>) -> Result<Played, Fault> {
-        let side = table.game.side_to_move() as usize;
-        let allowance = table.timers[side].allowance(self.limits.margin());
-        let reply =
-            driver.think(table, allowance.unwrap_or(self.limits.move_timeout())).map_err(|fault| {
-                let is_flag_fall = fault.offence == Offence::Hang && allowance.is_some();
-                if is_flag_fall { Fault { offence: Offence::Time, ..fault } } else { fault }
-            })?;
+    /// `None` if the mover resigns.
+    fn take_turn<G: Refereed>(
+        &self,
+        table: &mut Table<G>,
+        driver: &mut Seated<G>,
+    ) -> Result<Option<Played>, Fault> {
+        let dialect = self.openings.dialect;
+        // Not every program can say that it passes.
+        if let Some(pass) = table.game.forced_pass() {
+            return Ok(Some(Played { mv: table.play(pass, Duration::ZERO, dialect), ..Played::default() }));
+        }
+        let allowance = table.timers[table.game.side_to_move() as usize].allowance(self.limits.margin());
+        let has_node_limit = table.timers[table.game.side_to_move() as usize].control.nodes.is_some();
+        let blame = |fault: Fault| match fault.offence {
+            Offence::Hang if allowance.is_some() => Fault { offence: Offence::Time, ..fault },
+            Offence::Hang if has_node_limit => {
+                Fault { detail: format!("{fault}; it may not heed a node limit"), ..fault }
+            }
+            _ => fault,
+        };
+        let reply = driver.think(table, allowance.unwrap_or(self.limits.move_timeout())).map_err(blame)?;
+        if reply.mv.eq_ignore_ascii_case("resign") {
+            return Ok(None);
+        }
         let illegal = |_| Fault::new(Offence::IllegalMove, format!("it played {}", quoted(&reply.mv)));
-        let mv = table.game.parse_move(&reply.mv).map_err(illegal)?;
-        let name = table.game.move_text(mv, self.openings.dialect);
-        table.timers[side].charge(reply.time);
-        table.moves.push(name.clone());
-        table.game.play(mv);
-        Ok(Played { mv: name, thought: reply.thought, seconds: reply.time.as_micros() as f64 / 1e6 })
+        let mv = table.play(table.game.parse_move(&reply.mv).map_err(illegal)?, reply.time, dialect);
+        Ok(Some(Played { mv, thought: reply.thought, seconds: reply.time.as_micros() as f64 / 1e6 }))
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::Refereed;
-use super::drivers::{Driver, Terms};
+use super::drivers::{Driver, Terms, connect};
 use super::process::{Fault, Process};
 use super::referee::Referee;
 
@@ -36,8 +36,13 @@ impl<'a, G: Refereed> Seats<'a, G> {
         let process = Process::start(&mut player.command()?, &referee.reaper)
             .with_context(|| format!("cannot start player {:?}", player.name))?;
         let patience = referee.limits.reply_timeout();
-        let terms = Terms { player: &player.identity, dialect: referee.openings.dialect, patience };
-        Ok(player.protocol.connect(process, terms).and_then(|mut driver| driver.new_game().map(|()| driver)))
+        let terms = Terms {
+            player: &player.identity,
+            dialect: referee.openings.dialect,
+            has_set_up_positions: referee.openings.has_set_up_positions,
+            patience,
+        };
+        Ok(connect(player.protocol, process, terms).and_then(|mut driver| driver.new_game().map(|()| driver)))
     }
 
     pub fn give_back(&mut self, player: usize, driver: Seated<'a, G>) {

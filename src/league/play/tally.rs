@@ -34,7 +34,7 @@ impl Place {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Counted {
     /// The first side's points.
     pub score: f64,
@@ -50,8 +50,10 @@ pub struct Tally {
     games: BTreeMap<Place, Counted>,
     /// Each player's points and games.
     points: BTreeMap<usize, (f64, f64)>,
-    /// Lines that repeated an earlier line's place in the schedule.
+    /// Lines that repeated an earlier line's game.
     repeated: u64,
+    /// Lines with another game for an earlier line's place in the schedule.
+    displaced: u64,
     /// Players whose games come from more than one build of their program.
     rebuilt: BTreeSet<String>,
 }
@@ -75,14 +77,6 @@ impl Tally {
         let known = self.conditions.iter().position(|conditions| *conditions == entry.conditions);
         let place = Place::new(known.unwrap_or(self.conditions.len()), fixture);
         self.conditions.extend(known.is_none().then(|| entry.conditions.clone()));
-        if self.games.contains_key(&place) {
-            self.repeated += 1;
-            return Ok(());
-        }
-        for (player, earned) in fixture.players.into_iter().zip([entry.score, 1.0 - entry.score]) {
-            let (points, games) = self.points.entry(player).or_default();
-            (*points, *games) = (*points + earned, *games + 1.0);
-        }
         let mut hasher = Xxh3::new();
         entry
             .start
@@ -90,10 +84,16 @@ impl Tally {
             .into_iter()
             .chain(entry.all_moves())
             .for_each(|it| hasher.update(it.as_bytes()));
-        self.games.insert(
-            place,
-            Counted { score: entry.score, fingerprint: hasher.digest(), forfeit: entry.forfeit },
-        );
+        let game = Counted { score: entry.score, fingerprint: hasher.digest(), forfeit: entry.forfeit };
+        if let Some(earlier) = self.games.get(&place) {
+            *if *earlier == game { &mut self.repeated } else { &mut self.displaced } += 1;
+            return Ok(());
+        }
+        for (player, earned) in fixture.players.into_iter().zip([entry.score, 1.0 - entry.score]) {
+            let (points, games) = self.points.entry(player).or_default();
+            (*points, *games) = (*points + earned, *games + 1.0);
+        }
+        self.games.insert(place, game);
         Ok(())
     }
 
@@ -162,11 +162,24 @@ impl Tally {
     pub fn notes(&self) -> Vec<String> {
         let repeated =
             (self.repeated > 0).then(|| format!("{} games came twice and count once.", self.repeated));
+        let displaced = (self.displaced > 0).then(|| {
+            let remedy = "give each machine its own --shard or --seed";
+            format!(
+                "{} games are left out, as others have their places in the schedule; {remedy}.",
+                self.displaced
+            )
+        });
         let mixed = self.conditions.get(1).and_then(|other| change(&self.conditions[0], other));
         let mixed =
             mixed.map(|change| format!("The games were played under different conditions: {change}."));
         let rebuilt = self.rebuilt.iter().map(|name| format!("{name:?} played with more than one build."));
-        repeated.into_iter().chain(mixed).chain(rebuilt).chain([self.forfeits().to_string()]).collect()
+        repeated
+            .into_iter()
+            .chain(displaced)
+            .chain(mixed)
+            .chain(rebuilt)
+            .chain([self.forfeits().to_string()])
+            .collect()
     }
 }
 

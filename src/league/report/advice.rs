@@ -96,6 +96,7 @@ fn provisional_choice(
     let lead =
         rated.get(1).and_then(|&second| Some((names.one(second), ratings.difference([leader, second])?)));
     let reason = match lead {
+        Some((second, lead)) if lead.elo < 0.05 => format!("it is level with {second}, who would do as well"),
         Some((second, lead)) if lead.is_reliable => {
             format!("it leads {second} by {:.1} ± {:.1} Elo", lead.elo, lead.margin())
         }

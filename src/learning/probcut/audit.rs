@@ -11,8 +11,8 @@ use super::regression::{interval, tail_share};
 use super::sampling::Sampler;
 use crate::learning::{Purpose, jobs, rng_for};
 use crate::search::alphabeta::Settings;
-use crate::search::alphabeta::probcut::{Fit, Visit};
-use crate::search::{Depth, Heuristics};
+use crate::search::alphabeta::probcut::{Fit, Visit, stage_of};
+use crate::search::{Certainty, Depth, Limits};
 
 /// Each tail must hold between these multiples of the promised share.
 pub const TAIL_TOLERANCE: RangeInclusive<f64> = 0.4..=1.5;
@@ -157,12 +157,23 @@ impl<G: Calibrated> Audit<'_, G> {
         let mut rng = rng_for(Purpose::Audit, self.seed, game);
         let design = G::design(self.fit.heuristic_pruning);
         let mut cells = Cells::new();
-        for root in sampler.roots(design.score_limit, &mut rng) {
-            let depth = self.max_height + design.search_surplus;
-            for visit in sampler.visits(&root, self.settings, depth, VISITS_PER_HEIGHT, &mut rng) {
-                let stage = G::Heuristics::stage(&visit.game);
-                if visit.height <= self.max_height
-                    && !self.settings.probcut.tries(stage, visit.height).is_empty()
+        let (roots, depth) =
+            (sampler.roots(design.score_limit, &mut rng), self.max_height + design.search_surplus);
+        let midgames =
+            roots.some(depth, &mut rng).into_iter().map(|root| (root, Limits::depth(depth), self.max_height));
+        let endgame = design.endgame.and_then(|endgame| {
+            // A greater height asked for takes the endgame as much further.
+            let plies = endgame.audited_plies + self.max_height - design.audited_height;
+            Some((
+                roots.ending_in(plies + 1)?,
+                Limits { solve: Some(Certainty::STEPS[0]), ..Limits::default() },
+                plies,
+            ))
+        });
+        for (root, limits, max_height) in midgames.chain(endgame) {
+            for visit in sampler.visits(root, self.settings, limits, VISITS_PER_HEIGHT, &mut rng) {
+                let stage = stage_of(&visit.game, visit.height);
+                if visit.height <= max_height && !self.settings.probcut.tries(stage, visit.height).is_empty()
                 {
                     *cells.entry((stage, visit.height)).or_default() += self.examine(sampler, &visit, stage);
                 }

@@ -7,17 +7,15 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::regression::Regression;
-use super::sampling::{Sample, Sampler};
-use super::{Calibrated, Design};
+use super::sampling::{Sample, Sampler, plies_to_end};
+use super::{Calibrated, Design, Pairs};
 use crate::learning::files::{Format, Journal};
 use crate::learning::{Purpose, jobs, rng_for};
 use crate::search::alphabeta::probcut::{Fit, ProbCutTable, Row};
 use crate::search::alphabeta::{Settings, Techniques};
-use crate::search::{Depth, Evaluator, Heuristics};
+use crate::search::{Depth, Evaluator, Heuristics, Limits};
 
 const SAMPLES: Format = Format { name: "sigmacut-probcut-samples", version: 1 };
-/// The values of `HeuristicPruning`, in the order of a table's fits.
-pub const HEURISTIC_PRUNING: [bool; 2] = [true, false];
 /// A node is searched this much beyond its own height, so that the rows above it have more to go by.
 const EXTRA_DEPTH: Depth = 2;
 /// A row with fewer samples is extrapolated.
@@ -26,14 +24,14 @@ const LEAST_SAMPLES: usize = 60;
 const GREATEST_GROWTH: f64 = 0.5;
 
 /// The samples of each fit.
-pub type Samples = [Vec<Sample>; 2];
+pub type Samples = Vec<Vec<Sample>>;
 
 pub struct Calibration<'a, G: Calibrated> {
     pub evaluator: &'a G::Evaluator,
     /// The single switches, before `HeuristicPruning` has its say.
     pub switches: Techniques,
-    /// In the order of [`HEURISTIC_PRUNING`].
-    pub designs: [Design; 2],
+    /// One for each fit.
+    pub designs: Vec<Design>,
     pub seed: u64,
 }
 
@@ -50,7 +48,7 @@ impl<G: Calibrated> Calibration<'_, G> {
             "game": G::NAME,
             "evaluation": ProbCutTable::hash_text(self.evaluator.hash()),
             "techniques": self.switches.names(),
-            "heights": self.designs.each_ref().map(|design| design.sampled_height),
+            "heights": self.designs.iter().map(|design| design.sampled_height).collect::<Vec<_>>(),
             "seed": self.seed,
         });
         let mut by_game: Vec<Samples> = Vec::new();
@@ -73,40 +71,62 @@ impl<G: Calibrated> Calibration<'_, G> {
                 Ok(ControlFlow::Continue(()))
             },
         )?;
-        Ok([0, 1].map(|fit| by_game.iter().flat_map(|game| game[fit].clone()).collect()))
+        let of_fit =
+            |fit: usize| by_game.iter().filter_map(|game| game.get(fit)).flatten().cloned().collect();
+        Ok((0..self.designs.len()).map(of_fit).collect())
     }
 
     fn sample_game(&self, sampler: &mut Sampler<G>, game: u64) -> Samples {
         let mut rng = rng_for(Purpose::Calibration, self.seed, game);
         let roots = sampler.roots(self.designs[0].score_limit, &mut rng);
-        [0, 1].map(|fit| {
-            let Design { sampled_height, search_surplus, .. } = self.designs[fit];
-            let settings =
-                Settings::without_probcut(self.switches.with_heuristic_pruning(HEURISTIC_PRUNING[fit]));
+        let deepest = self.designs.iter().map(|design| design.sampled_height + design.search_surplus).max();
+        let midgames = roots.some(deepest.unwrap_or_default(), &mut rng);
+        let sample_for = |design: &Design| {
+            let (settings, height) =
+                (Settings::without_probcut(self.techniques(design)), design.sampled_height);
             let mut samples = Vec::new();
-            for root in &roots {
-                let visits = sampler.visits(root, &settings, sampled_height + search_surplus, 1, &mut rng);
-                for visit in visits.into_iter().filter(|visit| visit.height <= sampled_height) {
-                    let depth = sampled_height.min(visit.height + EXTRA_DEPTH);
+            for root in &midgames {
+                let visits = sampler.visits(
+                    root,
+                    &settings,
+                    Limits::depth(height + design.search_surplus),
+                    1,
+                    &mut rng,
+                );
+                for visit in visits.into_iter().filter(|visit| visit.height <= height) {
+                    let depth = height.min(visit.height + EXTRA_DEPTH).min(plies_to_end(&visit.game) - 1);
                     samples.push(sampler.measure(&visit.game, settings.techniques, depth));
                 }
             }
+            if let Some(endgame) = &design.endgame {
+                for plies in endgame.pairs.nearest_height(0)..=endgame.sampled_plies {
+                    let node = sampler.endgame_node(&roots, &settings, plies, &mut rng);
+                    samples.extend(node.map(|game| sampler.measure(&game, settings.techniques, plies)));
+                }
+            }
             samples
-        })
+        };
+        self.designs.iter().map(sample_for).collect()
+    }
+
+    fn techniques(&self, design: &Design) -> Techniques {
+        self.switches.with_heuristic_pruning(design.heuristic_pruning) & G::Heuristics::TECHNIQUES
     }
 
     pub fn fit(&self, samples: &Samples) -> Result<ProbCutTable> {
         let mut fits = Vec::new();
-        for ((design, samples), heuristic_pruning) in self.designs.iter().zip(samples).zip(HEURISTIC_PRUNING)
-        {
+        for (design, samples) in self.designs.iter().zip(samples) {
+            let midgame = std::iter::repeat_n(&design.pairs, G::Heuristics::STAGES);
             let mut rows = Vec::new();
-            for stage in 0..G::Heuristics::STAGES {
+            for (stage, pairs) in
+                midgame.chain(design.endgame.as_ref().map(|endgame| &endgame.pairs)).enumerate()
+            {
                 let too_few = || format!("stage {stage} has too few samples for a fit; play more games");
-                rows.extend(StageFitter { design, samples, stage }.rows().with_context(too_few)?);
+                rows.extend(StageFitter { design, samples, stage }.rows(pairs).with_context(too_few)?);
             }
             fits.push(Fit {
-                heuristic_pruning,
-                techniques: self.switches.with_heuristic_pruning(heuristic_pruning).names(),
+                heuristic_pruning: design.heuristic_pruning,
+                techniques: self.techniques(design).names(),
                 single_height: design.pairs.nearest_height(design.single_height),
                 score_limit: design.score_limit,
                 rows,
@@ -133,12 +153,9 @@ struct StageFitter<'a> {
 }
 
 impl StageFitter<'_> {
-    fn rows(&self) -> Option<Vec<Row>> {
-        let pairs = self
-            .design
-            .pairs
-            .iter()
-            .flat_map(|(height, depths)| depths.iter().map(move |&depth| (height, depth)));
+    fn rows(&self, pairs: &Pairs) -> Option<Vec<Row>> {
+        let pairs =
+            pairs.iter().flat_map(|(height, depths)| depths.iter().map(move |&depth| (height, depth)));
         pairs
             .map(|(height, shallow)| {
                 self.sampled(height, shallow).or_else(|| self.extrapolated(height, shallow))
@@ -157,7 +174,11 @@ impl StageFitter<'_> {
 
     /// Takes the highest sampled pair of the same proportions, and widens its σ for the longer gap.
     fn extrapolated(&self, height: Depth, shallow: Depth) -> Option<Row> {
-        let model = (1..height).rev().find_map(|lower| self.sampled(lower, shallow * lower / height))?;
+        let period = self.design.parity_period;
+        let model = (1..height).rev().filter(|lower| (height - lower) % period == 0).find_map(|lower| {
+            let scaled = shallow * lower / height;
+            self.sampled(lower, scaled + (shallow - scaled) % period)
+        })?;
         let gap_ratio = f64::from(height - shallow) / f64::from(model.height - model.shallow);
         let sigma = model.sigma * gap_ratio.max(1.0).powf(self.growth(&model));
         Some(Row { height, shallow, sigma, r: 0.0, samples: 0, extrapolated: true, ..model })
@@ -165,8 +186,10 @@ impl StageFitter<'_> {
 
     /// The power of the gap by which σ has grown on the way to `model`'s height.
     fn growth(&self, model: &Row) -> f64 {
-        let rows =
-            (model.shallow + 1..=model.height).filter_map(|height| self.sampled(height, model.shallow));
+        let rows = (model.shallow + 1..=model.height)
+            .rev()
+            .step_by(self.design.parity_period as usize)
+            .filter_map(|height| self.sampled(height, model.shallow));
         let logs: Vec<_> =
             rows.map(|row| (f64::from(row.height - row.shallow).ln(), row.sigma.ln())).collect();
         Regression::least_squares(&logs)

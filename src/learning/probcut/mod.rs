@@ -13,11 +13,13 @@ pub use pairs::Pairs;
 
 use super::self_play::SelfPlay;
 use crate::games::chess::Chess;
-use crate::search::Depth;
+use crate::games::othello::{DISC, Othello};
+use crate::search::{Depth, Heuristics};
 
 /// The choices behind one fit of a game's table. The rest is measured.
 #[derive(Clone, Debug)]
 pub struct Design {
+    pub heuristic_pruning: bool,
     pub pairs: Pairs,
     pub threshold: f64,
     /// The height of `ProbCut=single`.
@@ -30,16 +32,34 @@ pub struct Design {
     pub search_surplus: Depth,
     /// Shallow scores beyond this are left out; their error is far greater, and the game is as good as decided.
     pub score_limit: i32,
+    /// 2 where scores swing with who moves last, so that a row may be extrapolated only from its own parity; else 1.
+    pub parity_period: Depth,
+    pub endgame: Option<EndgameDesign>,
+}
+
+/// The rows of the nodes that are searched to the end of the game. Their height is the number of plies left.
+#[derive(Clone, Debug)]
+pub struct EndgameDesign {
+    pub pairs: Pairs,
+    pub sampled_plies: Depth,
+    pub audited_plies: Depth,
 }
 
 pub trait Calibrated: SelfPlay {
     fn design(heuristic_pruning: bool) -> Design;
+
+    /// In the order of a table's fits. A game without heuristic pruning has one.
+    fn designs() -> Vec<Design> {
+        let prunes = Self::Heuristics::TECHNIQUES.prunes();
+        prunes.then_some(true).into_iter().chain([false]).map(Self::design).collect()
+    }
 }
 
 impl Calibrated for Chess {
     fn design(heuristic_pruning: bool) -> Design {
         if heuristic_pruning {
             Design {
+                heuristic_pruning,
                 pairs: Pairs::by_rule(5..=32, |height| match height {
                     ..=7 => vec![height - 4],
                     _ => vec![height / 2 - 2, height - 4],
@@ -50,9 +70,12 @@ impl Calibrated for Chess {
                 audited_height: 8,
                 search_surplus: 2,
                 score_limit: 1000,
+                parity_period: 1,
+                endgame: None,
             }
         } else {
             Design {
+                heuristic_pruning,
                 pairs: Pairs::by_rule(1..=32, |height| match height {
                     ..=3 => vec![0],
                     _ => vec![(height - 4) / 2, height / 2],
@@ -63,7 +86,38 @@ impl Calibrated for Chess {
                 audited_height: 4,
                 search_surplus: 1,
                 score_limit: 1000,
+                parity_period: 1,
+                endgame: None,
             }
+        }
+    }
+}
+
+impl Calibrated for Othello {
+    fn design(_heuristic_pruning: bool) -> Design {
+        let with_static_try = |depth: Depth| if depth == 0 { vec![0] } else { vec![0, depth] };
+        Design {
+            heuristic_pruning: false,
+            pairs: Pairs::by_rule(1..=40, |height| match height / 4 * 2 + height % 2 {
+                _ if height == 1 => vec![0],
+                depth @ ..=5 => with_static_try(depth),
+                depth => vec![depth - 4, depth],
+            }),
+            threshold: 1.6,
+            single_height: 8,
+            sampled_height: 10,
+            audited_height: 7,
+            search_surplus: 1,
+            score_limit: 40 * DISC,
+            parity_period: 2,
+            endgame: Some(EndgameDesign {
+                pairs: Pairs::by_rule(12..=48, |empties| match (empties - 8) / 2 {
+                    depth @ ..=5 => with_static_try(depth),
+                    depth => vec![depth - 4, depth],
+                }),
+                sampled_plies: 19,
+                audited_plies: 15,
+            }),
         }
     }
 }

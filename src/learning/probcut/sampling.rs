@@ -1,17 +1,17 @@
 //! Typical nodes: taken from inside real searches of positions from fresh self-play.
 
 use anyhow::Result;
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Calibrated;
 use crate::game::Score;
 use crate::learning::self_play;
-use crate::search::alphabeta::probcut::{Cut, Visit};
+use crate::search::alphabeta::probcut::{Cut, Visit, stage_of};
 use crate::search::alphabeta::{Recorder, Settings, Techniques};
-use crate::search::{Depth, Heuristics, Limits, Pool, Unsupervised, Window};
+use crate::search::{Depth, Limits, Pool, Unsupervised, Window};
 
 const HASH_MEGABYTES: usize = 2;
 /// The games need only be plausible.
@@ -20,18 +20,47 @@ const ROOTS_PER_GAME: usize = 4;
 /// A search whose tree explodes has long since shown enough nodes.
 const MOST_NODES_PER_ROOT: u64 = 1_000_000;
 
+/// An endgame is searched to each depth up to this before it is solved.
+const ENDGAME_SHALLOW_DEPTH: Depth = 8;
+
+/// The undecided positions of one game.
+pub struct Roots<G>(Vec<G>);
+
+impl<G: Calibrated> Roots<G> {
+    /// A few whose end lies beyond a search of `depth`.
+    pub fn some(&self, depth: Depth, rng: &mut ChaCha8Rng) -> Vec<&G> {
+        let open: Vec<&G> = self.0.iter().filter(|game| plies_to_end(*game) > depth).collect();
+        open.sample(rng, ROOTS_PER_GAME).copied().collect()
+    }
+
+    pub fn ending_in(&self, plies: Depth) -> Option<&G> {
+        self.0.iter().find(|game| plies_to_end(*game) == plies)
+    }
+}
+
+pub fn plies_to_end(game: &impl Calibrated) -> Depth {
+    game.plies_to_end().map_or(Depth::MAX, |plies| plies as Depth)
+}
+
 /// One node, searched without ProbCut to each depth in turn.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     pub stage: usize,
     /// By depth, from 0.
     pub scores: Vec<i32>,
+    /// Of an endgame: the plies to its end, and its exact value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub solved: Option<(Depth, i32)>,
 }
 
 impl Sample {
     /// The scores at the two depths, if a fit with this `score_limit` would use them.
     pub fn pair(&self, shallow: Depth, deep: Depth, score_limit: i32) -> Option<(f64, f64)> {
-        let (shallow, deep) = (*self.scores.get(shallow as usize)?, *self.scores.get(deep as usize)?);
+        let deep = match self.solved {
+            Some((plies, value)) => (plies == deep).then_some(value)?,
+            None => *self.scores.get(deep as usize)?,
+        };
+        let shallow = *self.scores.get(shallow as usize)?;
         (shallow.abs() <= score_limit && !Score(deep).is_decided()).then_some((shallow.into(), deep.into()))
     }
 }
@@ -50,8 +79,8 @@ impl<G: Calibrated> Sampler<G> {
         &mut self.0
     }
 
-    /// Plays a game and returns a few of its undecided positions.
-    pub fn roots(&mut self, score_limit: i32, rng: &mut ChaCha8Rng) -> Vec<G> {
+    /// Plays a game.
+    pub fn roots(&mut self, score_limit: i32, rng: &mut ChaCha8Rng) -> Roots<G> {
         let pool = self.fresh(Settings::without_probcut(Techniques::all()));
         let record = self_play::play(pool, Limits::about_nodes(NODES_PER_GAME_MOVE), 0, rng);
         let (mut game, mut open_positions) = (G::default(), Vec::new());
@@ -62,41 +91,62 @@ impl<G: Calibrated> Sampler<G> {
             game.play(mv);
             game.trim_history();
         }
-        open_positions.sample(rng, ROOTS_PER_GAME).cloned().collect()
+        Roots(open_positions)
     }
 
-    /// Searches `root` to `depth` and returns up to `per_height` nodes, and as many cuts, of each height.
+    /// Searches `root` and returns up to `per_height` nodes, and as many cuts, of each height.
     pub fn visits(
         &mut self,
         root: &G,
         settings: &Settings,
-        depth: Depth,
+        limits: Limits,
         per_height: usize,
         rng: &mut ChaCha8Rng,
     ) -> Vec<Visit<G>> {
         let pool = self.fresh(settings.clone());
         *pool.recorder() = Some(Recorder::new(per_height, ChaCha8Rng::from_rng(rng)));
-        pool.search(
-            root,
-            &Limits { nodes: Some(MOST_NODES_PER_ROOT), ..Limits::depth(depth) }.into(),
-            &mut Unsupervised,
-        );
+        pool.search(root, &Limits { nodes: Some(MOST_NODES_PER_ROOT), ..limits }.into(), &mut Unsupervised);
         pool.recorder().take().into_iter().flat_map(Recorder::into_visits).collect()
     }
 
-    pub fn measure(&mut self, game: &G, techniques: Techniques, depth: Depth) -> Sample {
+    /// A node with `plies` left to the end. An estimating search meets the same nodes as a solving one, and far
+    /// sooner. Near a root they are mostly the replies to bad moves, so it is taken from further down.
+    pub fn endgame_node(
+        &mut self,
+        roots: &Roots<G>,
+        settings: &Settings,
+        plies: Depth,
+        rng: &mut ChaCha8Rng,
+    ) -> Option<G> {
+        let distance = rng.random_range(4..=5);
+        let visits =
+            self.visits(roots.ending_in(plies + distance)?, settings, Limits::depth(distance + 2), 1, rng);
+        visits
+            .into_iter()
+            .find(|visit| visit.height == 2 && plies_to_end(&visit.game) == plies)
+            .map(|visit| visit.game)
+    }
+
+    /// To the end of the game, if that is no further than `height`.
+    pub fn measure(&mut self, game: &G, techniques: Techniques, height: Depth) -> Sample {
+        let is_solved = plies_to_end(game) <= height;
+        let last_depth = if is_solved { ENDGAME_SHALLOW_DEPTH.min(height - 1) } else { height };
+        let pool = self.fresh(Settings::without_probcut(techniques));
         let scores =
-            self.fresh(Settings::without_probcut(techniques)).scores_by_depth(game, Window::FULL, depth);
+            pool.scores_at(game, Window::FULL, 0..=last_depth).into_iter().map(|score| score.0).collect();
+        let solve = || pool.search(game, &Limits::exact().into(), &mut Unsupervised).lines[0].score.0;
         Sample {
-            stage: G::Heuristics::stage(game),
-            scores: scores.into_iter().map(|score| score.0).collect(),
+            stage: stage_of(game, height),
+            scores,
+            solved: is_solved.then(solve).map(|value| (height, value)),
         }
     }
 
     /// Whether the search that a cut spared would have ended on the same side of the window.
     pub fn confirms(&mut self, game: &G, techniques: Techniques, height: Depth, cut: Cut) -> bool {
-        let scores =
-            self.fresh(Settings::without_probcut(techniques)).scores_by_depth(game, cut.window, height);
-        cut.window.bound_of(scores[height as usize]) == cut.bound
+        let below = if plies_to_end(game) <= height { 0 } else { height };
+        let pool = self.fresh(Settings::without_probcut(techniques));
+        let scores = pool.scores_at(game, cut.window, (0..below).chain([height]));
+        scores.last().is_some_and(|&score| cut.window.bound_of(score) == cut.bound)
     }
 }

@@ -1,20 +1,20 @@
 use super::audit::{Audit, Findings};
-use super::calibrate::{Calibration, HEURISTIC_PRUNING, Samples};
+use super::calibrate::{Calibration, Samples};
 use super::sampling::Sample;
 use super::*;
-use crate::engine::Assets;
 use crate::engine::options::Options;
+use crate::engine::{Assets, Playable};
 use crate::search::alphabeta::Techniques;
 use crate::search::alphabeta::probcut::ProbCutTable;
 
 /// Audits the embedded table with each σ multiplied by `factor`.
-fn audit(heuristic_pruning: bool, max_height: Depth, factor: f64) -> Findings {
+fn audit<G: Calibrated + Playable>(heuristic_pruning: bool, max_height: Depth, factor: f64) -> Findings {
     let mut options = Options::default();
     options.heuristic_pruning = heuristic_pruning;
-    let mut assets = Assets::<Chess>::load(&options).unwrap();
+    let mut assets = Assets::<G>::load(&options).unwrap();
     assets.table.fits.iter_mut().flat_map(|fit| &mut fit.rows).for_each(|row| row.sigma *= factor);
     let (settings, fit) = (&assets.settings(&options), assets.fit(&options).unwrap());
-    let audit = Audit::<Chess> {
+    let audit = Audit::<G> {
         evaluator: &assets.evaluator,
         settings,
         fit,
@@ -28,20 +28,23 @@ fn audit(heuristic_pruning: bool, max_height: Depth, factor: f64) -> Findings {
 
 #[test]
 fn the_embedded_table_passes_its_audit() {
-    for findings in [audit(true, 8, 1.0), audit(false, 3, 1.0)] {
+    for findings in
+        [audit::<Chess>(true, 8, 1.0), audit::<Chess>(false, 3, 1.0), audit::<Othello>(true, 5, 1.0)]
+    {
         assert!(findings.passed && findings.pooled.cuts >= 2500, "{:?}", findings.pooled);
     }
 }
 
 #[test]
 fn a_table_with_sigma_halved_fails() {
-    let findings = audit(true, 6, 0.5);
-    assert!(!findings.tails_passed && !findings.passed, "{:?}", findings.pooled);
+    for findings in [audit::<Chess>(true, 6, 0.5), audit::<Othello>(true, 4, 0.5)] {
+        assert!(!findings.tails_passed && !findings.passed, "{:?}", findings.pooled);
+    }
 }
 
 #[test]
 fn a_table_with_sigma_quadrupled_fails() {
-    let findings = audit(false, 2, 4.0);
+    let findings = audit::<Chess>(false, 2, 4.0);
     assert!(findings.cuts_passed && !findings.passed, "{:?}", findings.pooled);
 }
 
@@ -49,24 +52,21 @@ fn a_table_with_sigma_quadrupled_fails() {
 fn drifting_samples() -> Vec<Sample> {
     let sample = |index: i32| {
         let scores = (0..=4).map(|depth| index % 101 * 5 + depth * (index % 7 - 3) * 10).collect();
-        Sample { stage: (index % 3) as usize, scores }
+        Sample { stage: (index % 3) as usize, scores, solved: None }
     };
     (0..3 * 7 * 101).map(sample).collect()
 }
 
 fn fit(samples: &Samples) -> anyhow::Result<ProbCutTable> {
-    let designs = HEURISTIC_PRUNING.map(|on| Design {
-        threshold: 1.5,
-        pairs: "4:0 16:0".parse().unwrap(),
-        ..Chess::design(on)
-    });
+    let overrule = |design| Design { threshold: 1.5, pairs: "4:0 16:0".parse().unwrap(), ..design };
+    let designs = Chess::designs().into_iter().map(overrule).collect();
     let evaluator = &Assets::<Chess>::load_evaluator(&Options::default())?;
     Calibration::<Chess> { evaluator, switches: Techniques::all(), designs, seed: 0 }.fit(samples)
 }
 
 #[test]
 fn rows_beyond_the_samples_are_marked_and_wider() {
-    let table = fit(&[drifting_samples(), drifting_samples()]).unwrap();
+    let table = fit(&vec![drifting_samples(), drifting_samples()]).unwrap();
     let [sampled, beyond] = [0, 1].map(|row| table.fits[0].rows[row]);
     assert_eq!((sampled.samples, sampled.extrapolated, beyond.extrapolated), (707, false, true));
     assert!((sampled.a - 1.0).abs() < 1e-9 && (sampled.sigma - 80.0).abs() < 1.0, "{sampled:?}");
@@ -75,6 +75,22 @@ fn rows_beyond_the_samples_are_marked_and_wider() {
 
 #[test]
 fn too_few_samples_are_an_error_and_not_a_guess() {
-    let error = fit(&[drifting_samples(), drifting_samples()[..30].to_vec()]).unwrap_err();
+    let error = fit(&vec![drifting_samples(), drifting_samples()[..30].to_vec()]).unwrap_err();
     assert!(error.to_string().contains("too few samples"));
+}
+
+#[test]
+fn an_extrapolated_row_keeps_the_swing_of_its_own_parity() {
+    let sample = |index: i32| {
+        let scores =
+            (0..=5).map(|depth| index % 101 * 5 + depth * (index % 7 - 3) + depth % 2 * 200).collect();
+        Sample { stage: (index % 5) as usize, scores, solved: None }
+    };
+    let design = Design { pairs: "12:4 13:5 14:5".parse().unwrap(), endgame: None, ..Othello::design(false) };
+    let evaluator = &Othello::embedded_evaluator();
+    let calibration =
+        Calibration::<Othello> { evaluator, switches: Techniques::all(), designs: vec![design], seed: 0 };
+    let table = calibration.fit(&vec![(0..5 * 7 * 101).map(sample).collect()]).unwrap();
+    let intercepts: Vec<f64> = table.fits[0].rows[..3].iter().map(|row| (row.b / 100.0).round()).collect();
+    assert_eq!(intercepts, [0.0, 0.0, -2.0]);
 }

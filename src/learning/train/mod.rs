@@ -1,10 +1,10 @@
-//! Training the chess net. The result depends on the data and the settings, not on the threads or on restarts.
+//! Training a game's net. The result depends on the data and the settings, not on the threads or on restarts.
 
-mod gradient;
+mod chess;
+mod dataset;
+mod model;
 mod optimiser;
-mod samples;
-#[cfg(test)]
-mod tests;
+mod othello;
 
 use std::path::Path;
 
@@ -13,35 +13,17 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use self::gradient::Pass;
+pub use self::dataset::Dataset;
+pub use self::model::{Recipe, Trained};
 use self::optimiser::Optimiser;
-pub use self::samples::Dataset;
-use self::samples::Sample;
 use super::files::{Format, RecordReader, write_atomically};
-use super::wdl_fit::Outcomes;
 use super::{Purpose, rng_for};
-use crate::game::Score;
-use crate::games::chess::nnue::{FloatNetwork, Network};
 
 const CHECKPOINT: Format = Format { name: "sigmacut-checkpoint", version: 1 };
-/// A batch is split into this many parts whatever the threads, so that its sum has one order.
-const PARTS: usize = 8;
-const PART_SIZE: usize = 1024;
 /// The learning rate falls in a straight line to this share of its first value.
 const FINAL_RATE_SHARE: f32 = 0.01;
 
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Recipe {
-    pub hidden: usize,
-    pub epochs: u32,
-    pub learning_rate: f32,
-    pub weight_decay: f32,
-    /// The share of the target that is the game's result; the rest is the search's score.
-    pub result_weight: f32,
-    pub seed: u64,
-}
-
-/// Mean squared errors of the expected result after an epoch.
+/// Mean squared errors after an epoch.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Epoch {
     pub epoch: u32,
@@ -57,17 +39,20 @@ struct Identity {
     data: String,
 }
 
-pub struct Trainer<'a> {
+pub struct Trainer<'a, G: Trained> {
     recipe: Recipe,
-    data: &'a Dataset,
+    data: &'a Dataset<G>,
     checkpoint: &'a Path,
-    optimiser: Optimiser,
+    optimiser: Optimiser<G>,
 }
 
-impl<'a> Trainer<'a> {
+impl<'a, G: Trained> Trainer<'a, G> {
     /// Goes on from `checkpoint` if it exists.
-    pub fn resume(recipe: Recipe, data: &'a Dataset, checkpoint: &'a Path) -> Result<Self> {
-        let optimiser = Optimiser::new(recipe.hidden, &mut rng_for(Purpose::InitialWeights, recipe.seed, 0));
+    pub fn resume(recipe: Recipe, data: &'a Dataset<G>, checkpoint: &'a Path) -> Result<Self> {
+        let optimiser = Optimiser::new(G::initial_weights(
+            &recipe,
+            &mut rng_for(Purpose::InitialWeights, recipe.seed, 0),
+        ));
         let mut trainer = Self { recipe, data, checkpoint, optimiser };
         if checkpoint.exists() {
             let mut reader = RecordReader::open(checkpoint, CHECKPOINT)?;
@@ -88,19 +73,19 @@ impl<'a> Trainer<'a> {
 
     /// Passes over the data once and saves the checkpoint. `progress` hears of each batch's size.
     pub fn train_epoch(&mut self, mut progress: impl FnMut(usize)) -> Result<Epoch> {
-        let (Recipe { hidden, result_weight, .. }, samples) = (self.recipe, &self.data.training);
+        let samples = &self.data.training;
         let mut order: Vec<u32> = (0..u32::try_from(samples.len()).context("too many positions")?).collect();
         order.shuffle(&mut rng_for(Purpose::Shuffling, self.recipe.seed, self.epochs_done().into()));
-        let mut gradients = vec![FloatNetwork::zeroed(hidden); PARTS];
-        let batches = order.chunks(PARTS * PART_SIZE);
+        let mut gradients = vec![self.optimiser.weights.clone(); G::PARTS];
+        let batches = order.chunks(G::PARTS * G::PART_SIZE);
         let (batch_count, mut loss) = (batches.len(), 0.0);
         for (index, batch) in batches.enumerate() {
-            let run_part = |(part, gradient): (&[u32], &mut FloatNetwork)| {
-                let part: Vec<Sample> = part.iter().map(|&index| samples[index as usize]).collect();
-                gradient.values.fill(0.0);
-                Pass::new(hidden, result_weight).run(&self.optimiser.network, &part, Some(gradient))
+            let run_part = |(part, gradient): (&[u32], &mut G::Weights)| {
+                let part: Vec<_> = part.iter().map(|&index| samples[index as usize]).collect();
+                gradient.as_mut().fill(0.0);
+                G::loss(&self.recipe, &self.optimiser.weights, &part, Some(gradient))
             };
-            let losses: Vec<f64> = batch.par_chunks(PART_SIZE).zip(&mut gradients).map(run_part).collect();
+            let losses: Vec<f64> = batch.par_chunks(G::PART_SIZE).zip(&mut gradients).map(run_part).collect();
             loss += losses.iter().sum::<f64>();
             let done =
                 (self.epochs_done() as f32 + index as f32 / batch_count as f32) / self.recipe.epochs as f32;
@@ -117,21 +102,13 @@ impl<'a> Trainer<'a> {
         Ok(Epoch { epoch: self.epochs_done(), training_loss, held_out_loss: self.held_out_loss() })
     }
 
-    fn pass(&self) -> Pass {
-        Pass::new(self.recipe.hidden, self.recipe.result_weight)
-    }
-
     pub fn held_out_loss(&self) -> f64 {
-        self.pass().run(&self.optimiser.network, &self.data.held_out, None) / self.data.held_out.len() as f64
+        G::loss(&self.recipe, &self.optimiser.weights, &self.data.held_out, None)
+            / self.data.held_out.len() as f64
     }
 
-    /// The quantised net, with a WDL model fitted to its evaluations of the held-out games.
-    pub fn network(&self) -> Network {
-        let (mut pass, mut outcomes) = (self.pass(), Outcomes::default());
-        for sample in &self.data.held_out {
-            let score = Score(pass.score(&self.optimiser.network, sample) as i32);
-            outcomes.add(score, sample.material.into(), sample.result.into());
-        }
-        Network::quantise(&self.optimiser.network, outcomes.fit())
+    /// The weights file.
+    pub fn export(&self) -> Vec<u8> {
+        G::export(&self.recipe, &self.optimiser.weights, &self.data.held_out)
     }
 }

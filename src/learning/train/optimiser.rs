@@ -1,44 +1,36 @@
 //! AdamW, and its state as a checkpoint.
 
 use anyhow::{Result, ensure};
-use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::games::chess::nnue::{FloatNetwork, WEIGHT_LIMIT};
+use super::Trained;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
-const EPSILON: f32 = 1e-8;
-const INITIAL_WEIGHT_RANGE: f32 = 0.06;
-const INITIAL_HIDDEN_BIAS: f32 = 0.15;
 /// How many weights one thread steps at a time.
 const CHUNK: usize = 4096;
 
-pub struct Optimiser {
-    pub network: FloatNetwork,
+pub struct Optimiser<G: Trained> {
+    pub weights: G::Weights,
     pub epochs_done: u32,
     momentum: Vec<f32>,
     variance: Vec<f32>,
 }
 
-impl Optimiser {
-    pub fn new(hidden: usize, rng: &mut ChaCha8Rng) -> Self {
-        let mut network = FloatNetwork::zeroed(hidden);
-        network.values.fill_with(|| INITIAL_WEIGHT_RANGE * (2.0 * rng.random::<f32>() - 1.0));
-        network.row_mut(FloatNetwork::BIAS_ROW).fill(INITIAL_HIDDEN_BIAS);
-        let zeros = vec![0.0; network.values.len()];
-        Self { network, epochs_done: 0, momentum: zeros.clone(), variance: zeros }
+impl<G: Trained> Optimiser<G> {
+    pub fn new(weights: G::Weights) -> Self {
+        let zeros = vec![0.0; weights.as_ref().len()];
+        Self { weights, epochs_done: 0, momentum: zeros.clone(), variance: zeros }
     }
 
     /// Steps along the sum of `gradients`, taken over `samples` samples.
-    pub fn step(&mut self, gradients: &[FloatNetwork], samples: usize, rate: f32, weight_decay: f32) {
+    pub fn step(&mut self, gradients: &[G::Weights], samples: usize, rate: f32, weight_decay: f32) {
         let moments = self.momentum.par_chunks_mut(CHUNK).zip(self.variance.par_chunks_mut(CHUNK));
-        let chunks = self.network.values.par_chunks_mut(CHUNK).zip(moments).enumerate();
+        let chunks = self.weights.as_mut().par_chunks_mut(CHUNK).zip(moments).enumerate();
         chunks.for_each(|(chunk, (weights, (momentum, variance)))| {
             let mut sum = [0.0; CHUNK];
             for gradient in gradients {
-                sum.iter_mut().zip(&gradient.values[chunk * CHUNK..]).for_each(|(sum, part)| *sum += part);
+                sum.iter_mut().zip(&gradient.as_ref()[chunk * CHUNK..]).for_each(|(sum, part)| *sum += part);
             }
             for (((weight, momentum), variance), sum) in
                 weights.iter_mut().zip(momentum).zip(variance).zip(sum)
@@ -46,14 +38,14 @@ impl Optimiser {
                 let slope = sum / samples as f32;
                 *momentum = flushed(MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope);
                 *variance = flushed(VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope);
-                let step = *momentum / (variance.sqrt() + EPSILON) + weight_decay * *weight;
-                *weight = flushed(*weight - rate * step).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+                let step = *momentum / (variance.sqrt() + G::EPSILON) + weight_decay * *weight;
+                *weight = flushed(*weight - rate * step).clamp(-G::WEIGHT_LIMIT, G::WEIGHT_LIMIT);
             }
         });
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let values = self.network.values.iter().chain(&self.momentum).chain(&self.variance);
+        let values = self.weights.as_ref().iter().chain(&self.momentum).chain(&self.variance);
         self.epochs_done
             .to_le_bytes()
             .into_iter()
@@ -65,7 +57,7 @@ impl Optimiser {
         let (words, _) = bytes.as_chunks();
         ensure!(words.len() == 1 + 3 * self.momentum.len(), "the checkpoint has the wrong length");
         self.epochs_done = u32::from_le_bytes(words[0]);
-        let values = self.network.values.iter_mut().chain(&mut self.momentum).chain(&mut self.variance);
+        let values = self.weights.as_mut().iter_mut().chain(&mut self.momentum).chain(&mut self.variance);
         values.zip(&words[1..]).for_each(|(value, &word)| *value = f32::from_le_bytes(word));
         Ok(())
     }

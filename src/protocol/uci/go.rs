@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::complaint;
 use crate::engine::{Command, Go};
-use crate::protocol::complaint;
 use crate::search::{Limits, MAX_DEPTH};
 
 const FLAGS: [&str; 3] = ["infinite", "ponder", "searchmoves"];
@@ -116,6 +116,7 @@ mod tests {
             increment: [ms(3), ms(4)],
             moves_to_go: Some(300),
             only_moves: vec!["e2e4".into(), "d2d4".into()],
+            lines: None,
             infinite: true,
             ponder: true,
             received: go.received,

@@ -1,12 +1,14 @@
 //! A line of UCI as commands.
 
+use std::time::Instant;
+
 use vampirc_uci::{UciMessage, parse_strict};
 
-use super::{go, output};
+use super::{complaint, go, output};
 use crate::engine::options::Options;
 use crate::engine::{Command, Setup};
-use crate::protocol::complaint;
 use crate::protocol::lines::{Flaw, Line};
+use crate::protocol::split_word;
 use crate::search::MAX_DEPTH;
 
 const KEYWORDS: [&str; 11] = [
@@ -46,9 +48,8 @@ pub fn interpret(line: &Line, options: &Options) -> Vec<Command> {
     commands
 }
 
-/// The first word and what follows it.
-fn split_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+pub fn is_command(text: &str) -> bool {
+    !text.starts_with('#') && find_keyword(text).is_some()
 }
 
 /// The protocol asks that unknown words before a command be skipped.
@@ -100,7 +101,7 @@ fn simple_command(text: &str, options: &Options) -> Command {
         Some(UciMessage::UciNewGame) => Command::NewGame,
         Some(UciMessage::Stop) => Command::Stop,
         Some(UciMessage::PonderHit) => Command::PonderHit,
-        Some(UciMessage::Quit) => Command::Quit,
+        Some(UciMessage::Quit) => Command::Quit(Instant::now()),
         _ => complaint(format!("cannot read the command {text:?}")),
     }
 }

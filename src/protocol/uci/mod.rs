@@ -8,5 +8,28 @@ mod go;
 mod input;
 mod output;
 
-pub use input::interpret;
-pub use output::render;
+pub use self::input::is_command;
+use super::conversation::{Frontend, Link};
+use super::lines::Line;
+use crate::engine::options::Options;
+use crate::engine::{Command, Event};
+
+pub struct Uci {
+    /// As they are declared to the client.
+    pub options: Options,
+}
+
+impl Frontend for Uci {
+    fn hear(&mut self, line: &Line, link: &mut Link) {
+        input::interpret(line, &self.options).into_iter().for_each(|command| link.send(command));
+    }
+
+    fn report(&mut self, event: Event, link: &mut Link) {
+        link.say(&output::render(event));
+    }
+}
+
+/// The command that shows `message` to the client as an error.
+fn complaint(message: String) -> Command {
+    Command::Relay(output::render(Event::Error(message)))
+}

@@ -7,12 +7,11 @@ use vampirc_uci::{UciInfoAttribute as Attribute, UciMessage, UciOptionConfig};
 use crate::engine::bench::nodes_per_second;
 use crate::engine::options::{Options, Value};
 use crate::engine::{Event, Info, Shown, ShownLine};
-use crate::search::Bound;
+use crate::protocol::one_line;
+use crate::search::{Bound, Certainty};
 
 /// How UCI writes an empty string.
 pub const EMPTY: &str = "<empty>";
-/// A message that quotes a long line is cut to this many characters.
-const MOST_MESSAGE_CHARS: usize = 600;
 
 /// The reply to `uci`.
 pub fn identity(options: &Options) -> String {
@@ -48,7 +47,12 @@ pub fn render(event: Event) -> String {
     match event {
         Event::Relayed(text) | Event::Text(text) => text,
         Event::Info(info) => {
-            lines(info.lines.iter().enumerate().map(|(index, line)| variation(&info, index + 1, line)))
+            // On a line of its own, since clients read whatever follows a PV as moves.
+            let certainty = (info.certainty != Certainty::Estimate)
+                .then(|| UciMessage::info_string(format!("certainty {}", info.certainty)));
+            let variations =
+                info.lines.iter().enumerate().map(|(index, line)| variation(&info, index + 1, line));
+            lines(certainty.into_iter().chain(variations))
         }
         // No depth: an iteration may be cut off before it has a line, and then the depth would seem to fall.
         Event::CurrentMove { mv, number } => {
@@ -101,14 +105,6 @@ fn info_string(level: &str, message: &str) -> String {
     UciMessage::info_string(level.to_owned() + &one_line(message)).to_string()
 }
 
-/// Keeps a user's text from being taken for a further line of protocol.
-fn one_line(text: &str) -> String {
-    let is_break = |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}');
-    let mut letters = text.chars().map(|letter| if is_break(letter) { ' ' } else { letter });
-    let kept: String = letters.by_ref().take(MOST_MESSAGE_CHARS).collect();
-    if letters.next().is_some() { kept + "..." } else { kept }
-}
-
 fn lines(messages: impl Iterator<Item = UciMessage>) -> String {
     messages.map(|message| message.to_string()).collect::<Vec<_>>().join("\n")
 }
@@ -125,8 +121,16 @@ mod tests {
             |score, bound| ShownLine { score, bound, wdl: Some([1, 2, 997]), moves: vec!["e2e4".into()] };
         let lines = vec![line(Shown::Centipawns(-5), Bound::Upper), line(Shown::Mate(-3), Bound::Exact)];
         let elapsed = Duration::from_millis(500);
-        let info =
-            Info { depth: 9, selective_depth: 12, lines, nodes: 100, oracle_hits: 4, elapsed, table_fill: 7 };
+        let info = Info {
+            depth: 9,
+            certainty: Certainty::Estimate,
+            selective_depth: 12,
+            lines,
+            nodes: 100,
+            oracle_hits: 4,
+            elapsed,
+            table_fill: 7,
+        };
         let rest = "wdl 1 2 997 nodes 100 nps 200 hashfull 7 tbhits 4 time 500 pv e2e4";
         assert_eq!(
             render(Event::Info(info)),
@@ -140,6 +144,8 @@ mod tests {
     #[test]
     fn a_message_stays_on_one_short_line() {
         assert_eq!(render(Event::Error("a\rbestmove a1a1".into())), "info string ERROR a bestmove a1a1");
-        assert!(render(Event::Error("é".repeat(9999))).chars().count() < 2 * MOST_MESSAGE_CHARS);
+        assert!(
+            render(Event::Error("é".repeat(9999))).chars().count() < 2 * crate::protocol::MOST_MESSAGE_CHARS
+        );
     }
 }

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::iterations::Iteration;
 use super::mate_sweep::shortest_mate;
 use super::root::{CHATTER_DELAY, RootMove};
-use super::settings::last_depth;
 use super::table::Selectivity;
 use super::{Search, Searched};
 use crate::game::{Ply, Score};
 use crate::search::clock::Trend;
-use crate::search::{Bound, Depth, Evaluator, Limits, Line, Report, Request, Searchable};
+use crate::search::{Bound, Certainty, Depth, Evaluator, Limits, Line, Report, Request, Searchable};
 
 /// On a clock, a mate is played once an iteration this many plies beyond twice its length has confirmed it.
 const MATE_CONFIRMATION_PLIES: usize = 8;
@@ -20,7 +20,7 @@ const ONLY_MOVE_DEPTH: Depth = 8;
 
 /// What the search would answer if it were stopped now.
 struct Answer<M> {
-    depth: Depth,
+    iteration: Iteration,
     lines: Vec<Line<M>>,
 }
 
@@ -33,7 +33,8 @@ impl<G: Searchable> Search<'_, G> {
     ) -> Report<G::Move> {
         if roots.is_empty() {
             let line = Line { score: self.final_score(), bound: Bound::Exact, moves: Vec::new() };
-            return self.report(&Answer { depth: 0, lines: vec![line] });
+            let certainty = self.game.plies_to_end().map_or(Certainty::Estimate, |_| Certainty::Exact);
+            return self.report(&Answer { iteration: Iteration { depth: 0, certainty }, lines: vec![line] });
         }
         self.consults_oracle = !roots[0].verdict.is_some_and(|verdict| verdict.ensures_progress);
         self.order_root_moves(&mut roots);
@@ -41,10 +42,11 @@ impl<G: Searchable> Search<'_, G> {
         let may_overlook_mates = answer.lines.len() == 1 && self.selectivity != Selectivity::EXACT;
         let mut stability = 0;
         let mut nodes_by_depth = vec![1];
-        for depth in 1..=last_depth(&request.limits) {
+        for iteration in self.iterations(&request.limits) {
+            let depth = iteration.depth;
             let (former_best, former_nodes) = (roots[0].mv(), self.nodes);
-            self.root_depth = depth;
-            if self.iterate(&mut roots, &mut answer).is_err() {
+            (self.root_depth, self.endgame_threshold) = (depth, iteration.certainty.threshold());
+            if self.iterate(iteration, &mut roots, &mut answer).is_err() {
                 break;
             }
             if may_overlook_mates && let Some(mate) = self.overlooked_mate(&roots, former_nodes) {
@@ -75,46 +77,64 @@ impl<G: Searchable> Search<'_, G> {
     fn unsearched_answer(&mut self, roots: &[RootMove<G::Move>]) -> Answer<G::Move> {
         let score = self.worker.evaluator.evaluate(&self.game);
         let line = |root: &RootMove<_>| Line { score, bound: Bound::Exact, moves: vec![root.mv()] };
-        Answer { depth: 0, lines: roots.iter().map(line).collect() }
+        Answer { iteration: Iteration::default(), lines: roots.iter().map(line).collect() }
     }
 
-    fn iterate(&mut self, roots: &mut [RootMove<G::Move>], answer: &mut Answer<G::Move>) -> Searched<()> {
+    fn iterate(
+        &mut self,
+        iteration: Iteration,
+        roots: &mut [RootMove<G::Move>],
+        answer: &mut Answer<G::Move>,
+    ) -> Searched<()> {
         self.selective_depth = 0;
         match answer.lines.len() {
-            1 => self.find_best_line(roots, answer)?,
-            count => self.find_several_lines(roots, count)?,
+            1 if iteration.certainty != Certainty::Outcome => {
+                self.find_best_line(iteration, roots, answer)?
+            }
+            count => self.find_lines_together(iteration, roots, count)?,
         }
         let lines = roots[..answer.lines.len()].iter().map(RootMove::reported).collect();
-        *answer = Answer { depth: self.root_depth, lines };
+        *answer = Answer { iteration, lines };
         Ok(())
     }
 
     /// With one line, even an unfinished iteration improves the answer.
     fn find_best_line(
         &mut self,
+        iteration: Iteration,
         roots: &mut [RootMove<G::Move>],
         answer: &mut Answer<G::Move>,
     ) -> Searched<()> {
         let before = roots[0].line.clone();
+        // Only a finished iteration proves anything.
+        let unfinished = if iteration.certainty == Certainty::Exact { answer.iteration } else { iteration };
         let outcome = self.aspire(top_rank(roots), 0, before.score, |search, line| {
             if search.watch.elapsed() >= CHATTER_DELAY {
-                *answer = Answer { depth: search.root_depth, lines: vec![line] };
+                *answer = Answer { iteration: unfinished, lines: vec![line] };
                 let report = search.report(answer);
                 search.watch.supervisor.progress(&report);
             }
         });
         // A loss is proven only when every other move has been searched too.
         if outcome.is_err() && roots[0].line != before && !roots[0].line.score.is_loss() {
-            *answer = Answer { depth: self.root_depth, lines: vec![roots[0].reported()] };
+            *answer = Answer { iteration: unfinished, lines: vec![roots[0].reported()] };
         }
         outcome
     }
 
     /// Several lines are reported only together, at one depth.
-    fn find_several_lines(&mut self, roots: &mut [RootMove<G::Move>], count: usize) -> Searched<()> {
+    fn find_lines_together(
+        &mut self,
+        iteration: Iteration,
+        roots: &mut [RootMove<G::Move>],
+        count: usize,
+    ) -> Searched<()> {
         for found in 0..count {
-            let guess = roots[found].line.score;
-            self.aspire(top_rank(&mut roots[found..]), found, guess, |_, _| {})?;
+            let (guess, rest) = (roots[found].line.score, top_rank(&mut roots[found..]));
+            match iteration.certainty {
+                Certainty::Outcome => self.prove_outcome(rest, found)?,
+                _ => self.aspire(rest, found, guess, |_, _| {})?,
+            }
         }
         roots[..count].sort_by_key(|root| Reverse((root.rank(), root.line.score)));
         Ok(())
@@ -135,7 +155,8 @@ impl<G: Searchable> Search<'_, G> {
 
     fn report(&mut self, answer: &Answer<G::Move>) -> Report<G::Move> {
         Report {
-            depth: answer.depth,
+            depth: answer.iteration.depth,
+            certainty: answer.iteration.certainty,
             selective_depth: answer
                 .lines
                 .iter()

@@ -15,7 +15,7 @@ impl<G: Searchable> Search<'_, G> {
             Break(score) => return Ok(score),
             Continue(window) => window,
         };
-        let entry = self.probe_table();
+        let entry = self.probe_table(0);
         if !PV && let Some(score) = self.table_cutoff(entry, window, 0) {
             return Ok(score);
         }

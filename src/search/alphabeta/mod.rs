@@ -4,9 +4,10 @@
 //! then searches its `moves`, down to the `horizon`.
 
 mod deepening;
+mod endgame;
 mod horizon;
+mod iterations;
 pub mod mate_sweep;
-mod memory;
 mod moves;
 mod node;
 pub mod probcut;
@@ -17,6 +18,7 @@ mod settings;
 mod state;
 mod table;
 mod tuning;
+mod turns;
 mod watch;
 
 pub use probcut::Recorder;

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use arrayvec::ArrayVec;
 
 use super::node::{Best, Node};
+use super::turns::Turns;
 use super::{Search, Searched, Techniques};
 use crate::game::{Outcome, Score};
-use crate::search::{Bound, Depth, Heuristics, Picker, Scope, Searchable, Window};
+use crate::search::{Bound, Depth, Heuristics, Picker, Searchable, Window};
 
 pub(super) type PickerOf<G> = <<G as Searchable>::Heuristics as Heuristics<G>>::Picker;
 
@@ -42,16 +43,16 @@ impl<G: Searchable> Search<'_, G> {
         let mut window = node.window;
         let mut best = Best { score: -Score::INFINITE, mv: None };
         let mut failed = ArrayVec::<G::Move, REMEMBERED_FAILURES>::new();
-        let mut picker = PickerOf::<G>::new(Scope::All, node.table_move, self.ply);
+        let mut turns = Turns::new(node, self.ply);
         let mut seen = 0;
-        while let Some(mv) = picker.next(&self.game, &self.worker.heuristics) {
+        while let Some(mv) = self.next_turn(&mut turns, node, seen)? {
             if Some(mv) == node.excluded {
                 continue;
             }
             let candidate = self.candidate(mv, seen);
             seen += 1;
             // Until some move avoids a loss nothing is pruned, so a mate score rests on every defence.
-            if !best.score.is_loss() && self.prunes_move::<PV>(node, candidate, &mut picker) {
+            if !best.score.is_loss() && self.prunes_move::<PV>(node, candidate, &mut turns.picker) {
                 continue;
             }
             let extension = match self.singular_extension(node, mv)? {
@@ -59,6 +60,7 @@ impl<G: Searchable> Search<'_, G> {
                 Continue(extension) => extension,
             };
             let score = self.search_move::<PV>(node, candidate, window, extension, best.score)?;
+            self.end_turn(&mut turns);
             best.score = best.score.max(score);
             if score > window.alpha {
                 best.mv = Some(mv);
@@ -72,6 +74,13 @@ impl<G: Searchable> Search<'_, G> {
                 window.alpha = score;
             } else if !failed.is_full() {
                 failed.push(mv);
+            }
+            // Another thread may have finished the node meanwhile.
+            if !PV
+                && self.shares(node)
+                && let Some(score) = self.table_cutoff(self.probe_table(node.depth), window, node.depth)
+            {
+                return Ok(Break(score));
             }
         }
         if seen == 0 {
@@ -214,7 +223,8 @@ impl<G: Searchable> Search<'_, G> {
     ) -> Searched {
         self.play(candidate.mv);
         let is_forcing = G::Heuristics::is_forced(&self.game);
-        let mut depth = node.depth - 1 + extension.max(self.check_extension(is_forcing, extension));
+        let cost = Depth::from(!G::is_pass(candidate.mv));
+        let mut depth = node.depth - cost + extension.max(self.check_extension(is_forcing, extension));
         let scout = -Window::above(window.alpha);
         let mut score = window.beta;
         if candidate.index > 0 || !PV {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::table::Entry;
+use super::table::{Entry, Selectivity};
 use super::{Search, Searched, Techniques};
 use crate::game::{MAX_PLY, Score};
 use crate::search::{Bound, Depth, Evaluator, Heuristics, Oracle, Searchable, Window};
@@ -32,6 +32,8 @@ pub(super) struct Node<M> {
     pub evaluation: Score,
     /// The evaluation, or the table's score where that says more.
     pub estimate: Score,
+    /// The search's doubts when it came to the node.
+    pub earlier_doubts: u64,
 }
 
 /// The result of searching a node's moves.
@@ -60,10 +62,13 @@ impl<G: Searchable> Search<'_, G> {
         depth: Depth,
         expects_cut: bool,
     ) -> Searched {
-        if depth <= 0 {
+        if depth > 0 {
+            self.search_node::<PV>(window, depth, expects_cut)
+        } else if G::Heuristics::HAS_HORIZON_MOVES || G::Heuristics::is_forced(&self.game) {
             self.quiesce::<PV>(window)
         } else {
-            self.search_node::<PV>(window, depth, expects_cut)
+            self.enter::<PV>()?;
+            Ok(self.worker.evaluator.evaluate(&self.game))
         }
     }
 
@@ -73,8 +78,14 @@ impl<G: Searchable> Search<'_, G> {
             Break(score) => return Ok(score),
             Continue(window) => window,
         };
-        let entry = self.probe_table();
+        let entry = self.probe_table(depth);
         if !PV && let Some(score) = self.table_cutoff(entry, window, depth) {
+            return Ok(score);
+        }
+        if !PV
+            && self.is_solving(depth)
+            && let Some(score) = self.settle_endgame(window, depth)
+        {
             return Ok(score);
         }
         let mut node = self.assess::<PV>(window, depth, expects_cut, entry);
@@ -123,11 +134,11 @@ impl<G: Searchable> Search<'_, G> {
 
     /// The table's entry, without its score if that does not hold for this search and this path.
     #[inline(always)]
-    pub(super) fn probe_table(&self) -> Option<Entry<G::Move>> {
+    pub(super) fn probe_table(&self, depth: Depth) -> Option<Entry<G::Move>> {
         let mut entry = self.table.probe(self.game.key())?;
         let comes_too_late = |plies| plies > G::Heuristics::plies_until_draw(&self.game);
         if self.is_isolated()
-            || !entry.selectivity.answers(self.selectivity)
+            || !entry.selectivity.answers(self.selectivity_at(depth))
             || entry.score.mate_distance().is_some_and(comes_too_late)
         {
             entry.bound = None;
@@ -138,7 +149,7 @@ impl<G: Searchable> Search<'_, G> {
 
     #[inline(always)]
     pub(super) fn table_cutoff(
-        &self,
+        &mut self,
         entry: Option<Entry<G::Move>>,
         window: Window,
         depth: Depth,
@@ -146,10 +157,12 @@ impl<G: Searchable> Search<'_, G> {
         let entry = entry?;
         let is_deep_enough =
             if self.uses(Techniques::TABLE_GRAFTS) { entry.depth >= depth } else { entry.depth == depth };
-        (is_deep_enough
+        let answers = is_deep_enough
             && window.is_answered_by(entry.score, entry.bound?)
-            && G::Heuristics::plies_until_draw(&self.game) > DRAW_RULE_HORIZON)
-            .then_some(entry.score)
+            && G::Heuristics::plies_until_draw(&self.game) > DRAW_RULE_HORIZON;
+        self.doubts +=
+            u64::from(answers && self.is_solving(depth) && entry.selectivity != Selectivity::EXACT);
+        answers.then_some(entry.score)
     }
 
     /// Evaluates the position and gathers what the later steps ask about it.
@@ -178,6 +191,7 @@ impl<G: Searchable> Search<'_, G> {
             raw_evaluation,
             evaluation,
             estimate: self.estimate(entry, evaluation),
+            earlier_doubts: self.doubts,
         }
     }
 
@@ -264,7 +278,7 @@ impl<G: Searchable> Search<'_, G> {
             evaluation: node.raw_evaluation,
             depth,
             was_pv: node.was_pv,
-            selectivity: self.selectivity,
+            selectivity: self.selectivity_of(node),
         };
         self.table.store(self.game.key(), entry);
     }

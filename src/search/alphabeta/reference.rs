@@ -40,7 +40,7 @@ impl<G: Searchable> Tree<G> {
             self.game.play(mv);
             self.evaluator.push(&self.game);
             self.nodes += 1;
-            best = best.max(Some(-self.value(depth - 1, ply + 1, -window)));
+            best = best.max(Some(-self.value(depth - Depth::from(!G::is_pass(mv)), ply + 1, -window)));
             self.game.undo();
             self.evaluator.pop();
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::moves::PickerOf;
-use super::{Search, Searched, Shared};
+use super::{Search, Searched, Shared, Tuning};
 use crate::game::Score;
 use crate::search::{Bound, Depth, Line, Oracle, Picker, RootVerdict, Scope, Searchable, Window};
 
@@ -61,7 +61,7 @@ impl<G: Searchable> Search<'_, G> {
     /// Orders the moves for the first iteration: by the oracle's rank, then as any node would.
     pub(super) fn order_root_moves(&self, roots: &mut [RootMove<G::Move>]) {
         let mut picker =
-            PickerOf::<G>::new(Scope::All, self.probe_table().and_then(|entry| entry.best_move), 0);
+            PickerOf::<G>::new(Scope::All, self.probe_table(0).and_then(|entry| entry.best_move), 0);
         let order: Vec<_> = std::iter::from_fn(|| picker.next(&self.game, &self.worker.heuristics)).collect();
         roots.sort_by_cached_key(|root| (Reverse(root.rank()), order.iter().position(|&mv| mv == root.mv())));
     }
@@ -75,31 +75,64 @@ impl<G: Searchable> Search<'_, G> {
         guess: Score,
         mut on_bound: impl FnMut(&mut Self, Line<G::Move>),
     ) -> Searched<()> {
-        let mut margin = Self::TUNING.aspiration_margin;
+        let is_solving = self.is_solving(self.root_depth);
+        let Tuning { aspiration_margin, aspiration_min_depth, final_score_step: step, .. } = Self::TUNING;
+        // An endgame's first window holds one final margin alone.
+        let (guess, mut margin) = if is_solving {
+            (Self::on_final_margins(guess + step / 2, Bound::Upper).0, step / 2)
+        } else {
+            (guess, aspiration_margin)
+        };
         let mut window = Window::FULL;
-        if self.root_depth >= Self::TUNING.aspiration_min_depth && !guess.is_decided() {
+        if self.root_depth >= aspiration_min_depth && !guess.is_decided() {
             window = Window { alpha: widened(guess - margin), beta: widened(guess + margin) };
         }
         let mut fail_highs = 0;
         loop {
             let depth = self.root_depth - self.relief_after(fail_highs);
             let score = self.search_root(roots, moves_before, window, depth)?;
-            margin += margin / 2;
+            margin += if is_solving { 0 } else { margin / 2 };
             match window.bound_of(score) {
                 Bound::Exact => return Ok(()),
                 Bound::Lower => {
                     window.beta = widened(score + margin);
+                    if is_solving && self.endgame_threshold.is_none() {
+                        window.alpha = score - margin;
+                    }
                     fail_highs = if score.is_decided() { 0 } else { fail_highs + 1 };
                     on_bound(self, roots[0].reported());
                 }
                 Bound::Upper => {
                     window.alpha = widened(score - margin);
+                    if is_solving && self.endgame_threshold.is_none() {
+                        window.beta = score + margin;
+                    }
                     fail_highs = 0;
                     let line = Line { score, bound: Bound::Upper, moves: roots[0].line.moves.clone() };
                     on_bound(self, RootMove { line, ..roots[0] }.reported());
                 }
             }
         }
+    }
+
+    /// Brings to the front a move that reaches the best outcome of `roots`. Its score keeps its former size if
+    /// that had the proven sign, and is else the proven bound.
+    pub(super) fn prove_outcome(
+        &mut self,
+        roots: &mut [RootMove<G::Move>],
+        moves_before: usize,
+    ) -> Searched<()> {
+        let former = roots[0].line.clone();
+        let window = Window { alpha: Score::DRAW - 1, beta: Score::DRAW + 1 };
+        let proven = self.search_root(roots, moves_before, window, self.root_depth)?;
+        let stands = former.moves[0] == roots[0].mv() && former.score.0.signum() == proven.0.signum();
+        if stands && former.score != -Score::INFINITE && proven != Score::DRAW {
+            roots[0].line =
+                Line { score: Score(proven.0.signum() * former.score.0.abs().max(proven.0.abs())), ..former };
+        } else {
+            (roots[0].line.score, roots[0].line.bound) = (proven, window.bound_of(proven));
+        }
+        Ok(())
     }
 
     /// A move that keeps failing high is confirmed at less depth; this is a reduction like any other.
@@ -118,7 +151,7 @@ impl<G: Searchable> Search<'_, G> {
         mut window: Window,
         depth: Depth,
     ) -> Searched {
-        let node = self.assess::<true>(window, depth, false, self.probe_table());
+        let node = self.assess::<true>(window, depth, false, self.probe_table(depth));
         let mut best_score = -Score::INFINITE;
         for index in 0..roots.len() {
             let mv = roots[index].mv();

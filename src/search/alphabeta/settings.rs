@@ -50,6 +50,10 @@ impl Techniques {
         ("TableGrafts", Self::TABLE_GRAFTS),
     ];
 
+    pub fn prunes(self) -> bool {
+        self.intersects(Self::HEURISTIC_PRUNING)
+    }
+
     pub fn names(self) -> Vec<String> {
         Self::NAMED.iter().filter(|(_, one)| self.contains(*one)).map(|(name, _)| name.to_string()).collect()
     }
@@ -84,8 +88,8 @@ impl Settings {
         }
     }
 
-    pub(super) fn selectivity(&self) -> Selectivity {
-        Selectivity::new(self.techniques.intersects(Techniques::HEURISTIC_PRUNING), self.probcut.threshold())
+    pub(super) fn selectivity(&self, available: Techniques) -> Selectivity {
+        Selectivity::new((self.techniques & available).prunes(), self.probcut.threshold())
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::table::{Selectivity, Table};
+use super::turns::Claims;
 use super::watch::{NODES_OF_GRACE, Watch};
 use super::{Interrupted, Recorder, Searched, Settings, Techniques, Tuning};
 use crate::game::{MAX_PLY, Ply, Score};
@@ -17,6 +18,7 @@ pub struct Shared<'a, G: Searchable> {
     /// The one flag that every node polls.
     pub stop: AtomicBool,
     pub(super) counters: Counters,
+    pub(super) claims: Claims,
 }
 
 /// On a cache line of their own, as threads write them while the rest is only read.
@@ -28,8 +30,10 @@ pub(super) struct Counters {
 }
 
 impl<'a, G: Searchable> Shared<'a, G> {
-    pub fn new(table: &'a Table, oracle: &'a G::Oracle, settings: &'a Settings) -> Self {
-        Self { table, oracle, settings, stop: AtomicBool::new(false), counters: Counters::default() }
+    pub fn new(table: &'a Table, oracle: &'a G::Oracle, settings: &'a Settings, threads: usize) -> Self {
+        let claims =
+            Claims::new(if G::Heuristics::TUNING.sharing_min_depth < Depth::MAX { threads } else { 1 });
+        Self { table, oracle, settings, stop: AtomicBool::new(false), counters: Counters::default(), claims }
     }
 }
 
@@ -40,12 +44,20 @@ pub struct Worker<G: Searchable> {
     pub(super) heuristics: G::Heuristics,
     /// The best line found from each ply of the current one.
     pub(super) variations: Vec<Vec<G::Move>>,
+    /// Room for one node's moves.
+    pub(super) scratch: Vec<G::Move>,
 }
 
 impl<G: Searchable> Worker<G> {
     pub fn new(evaluator: G::Evaluator) -> Self {
         let variations = vec![Vec::new(); MAX_PLY + 1];
-        Self { evaluator, recorder: None, heuristics: G::Heuristics::default(), variations }
+        Self {
+            evaluator,
+            recorder: None,
+            heuristics: G::Heuristics::default(),
+            variations,
+            scratch: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -69,7 +81,12 @@ pub struct Search<'a, G: Searchable> {
     pub(super) evaluations: [Option<Score>; MAX_PLY + 1],
     /// No null move is tried nearer to the root than this.
     pub(super) null_move_min_ply: Ply,
-    pub(super) in_probcut_check: bool,
+    /// How many of ProbCut's checks the current node lies within.
+    pub(super) probcut_level: u8,
+    /// ProbCut's t in the nodes that this iteration searches to the end; `None` if they are not to be cut.
+    pub(super) endgame_threshold: Option<f64>,
+    /// Counts the unproven results that such nodes have relied on.
+    pub(super) doubts: u64,
     /// Off once the root's moves are judged, since the oracle's scores would hide the way to the mate.
     pub(super) consults_oracle: bool,
     /// Moves made by this thread.
@@ -95,13 +112,15 @@ impl<'a, G: Searchable> Search<'a, G> {
             table: shared.table,
             watch,
             techniques: shared.settings.techniques,
-            selectivity: shared.settings.selectivity(),
+            selectivity: shared.settings.selectivity(G::Heuristics::TECHNIQUES),
             ply: 0,
             root_depth: 0,
             selective_depth: 0,
             evaluations: [None; MAX_PLY + 1],
             null_move_min_ply: 0,
-            in_probcut_check: false,
+            probcut_level: 0,
+            endgame_threshold: None,
+            doubts: 0,
             consults_oracle: true,
             nodes: 0,
             published_nodes: 0,

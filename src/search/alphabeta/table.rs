@@ -8,9 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use memmap2::MmapMut;
 
-use super::memory;
 use crate::game::{Move, Score};
-use crate::search::{Bound, Depth};
+use crate::search::{Bound, Depth, memory};
 
 /// The table could not be given the size asked for.
 #[derive(Debug, thiserror::Error)]
@@ -74,6 +73,8 @@ const GENERATION_MASK: u64 = 0xff;
 const DEPTH_PER_GENERATION: Depth = 4;
 /// A position's entry gives way to one up to this much shallower, as the newer bound is the likelier to be asked.
 const REPLACEMENT_SLACK: Depth = 3;
+/// An exact entry this much deeper outlives its search, or the next move's first iterations would wipe out a solve.
+const PROOF_LEAD: Depth = 8;
 
 impl<M: Move> Entry<M> {
     #[inline]
@@ -175,12 +176,7 @@ impl Table {
     /// Starts loading `key`'s cache line.
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        let _address = std::ptr::from_ref(self.bucket(key));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch has no visible effect, and every x86-64 CPU has SSE.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
+        memory::prefetch(self.bucket(key));
     }
 
     #[inline]
@@ -201,9 +197,9 @@ impl Table {
             let (check, old) = (slot.check.load(Relaxed), slot.data.load(Relaxed));
             let age = Depth::from(self.generation.wrapping_sub(check as u8));
             if check ^ old ^ key <= GENERATION_MASK {
-                let is_better = age == 0
-                    && depth_of(old) > entry.depth + REPLACEMENT_SLACK
-                    && Entry::<M>::unpack(old).selectivity.answers(entry.selectivity);
+                let lead = depth_of(old) - entry.depth;
+                let is_proof = lead > PROOF_LEAD && (old >> SELECTIVITY_SHIFT) as u8 == Selectivity::EXACT.0;
+                let is_better = age == 0 && lead > REPLACEMENT_SLACK || is_proof;
                 if is_better && (entry.bound != Some(Bound::Exact) || entry.depth == 0) {
                     return;
                 }

@@ -29,6 +29,21 @@ pub struct Tuning {
     /// bound, since a sacrifice looks bad to every shallow search.
     pub probcut_downward_lead: i32,
 
+    /// ProbCut's checks lie within each other at most this deep; Buro's form has 1.
+    pub probcut_levels: u8,
+
+    /// The searches that order moves do not tell apart those that are this far below alpha.
+    pub probe_window_margin: i32,
+    /// From this height up, a thread puts off the moves that another is searching.
+    pub sharing_min_depth: Depth,
+
+    /// Final margins are multiples of this.
+    pub final_score_step: i32,
+    /// The iterations go to the end of the game once their depth is this near to it.
+    pub endgame_lead: Depth,
+    /// An endgame of this many plies takes so little time that the clock keeps none for it.
+    pub solved_at_once: Depth,
+
     pub internal_reduction_min_depth: Depth,
 
     /// Quiet moves are pruned after this many, plus the square of the depth; after half unless improving.
@@ -68,4 +83,53 @@ pub struct Tuning {
     /// A selective search that has lasted so many nodes looks for every mate within so many plies.
     /// Only a forced mover is taken to be possibly mated.
     pub mate_sweeps: &'static [(u64, Ply)],
+}
+
+impl Tuning {
+    /// What a game fills in for the techniques that it does not use.
+    pub const PLAIN: Self = Self {
+        aspiration_min_depth: 0,
+        aspiration_margin: 0,
+        reverse_futility_max_depth: 0,
+        reverse_futility_margin_per_ply: 0,
+        razoring_max_depth: 0,
+        razoring_margin_per_ply: 0,
+        null_move_min_depth: 0,
+        null_move_reduction: 0,
+        null_move_depth_per_ply: 1,
+        null_move_lead_per_ply: 1,
+        null_move_max_lead_plies: 0,
+        null_move_verification_depth: 0,
+        probcut_downward_lead: 0,
+        probcut_levels: 1,
+        probe_window_margin: 0,
+        sharing_min_depth: Depth::MAX,
+        final_score_step: 1,
+        endgame_lead: 0,
+        solved_at_once: 0,
+        internal_reduction_min_depth: 0,
+        late_move_count: 0,
+        futility_max_depth: 0,
+        futility_margin: 0,
+        futility_margin_per_ply: 0,
+        history_pruning_per_ply: 0,
+        history_pruning_max_depth: 0,
+        quiet_exchange_loss_per_square_ply: 0,
+        capture_exchange_loss_per_ply: 0,
+        singular_min_depth: 0,
+        singular_entry_slack: 0,
+        singular_margin_per_ply: 0,
+        double_extension_margin: 0,
+        reduction_base: 0,
+        reduction_growth: 0,
+        reduction_at_cut_node: 0,
+        reduction_when_not_improving: 0,
+        reduction_relief_on_pv: 0,
+        reduction_relief_for_forcing: 0,
+        reduction_relief_for_captures: 0,
+        history_per_reduced_ply: 1,
+        deeper_research_margin: 0,
+        horizon_futility_margin: 0,
+        mate_sweeps: &[],
+    };
 }

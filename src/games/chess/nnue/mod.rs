@@ -10,5 +10,4 @@ mod kernels;
 mod network;
 
 pub use accumulator::Nnue;
-pub use file::FORMAT;
 pub use network::{BLOCK, EVALUATION_SCALE, FloatNetwork, MAX_HIDDEN, Network, WEIGHT_LIMIT};

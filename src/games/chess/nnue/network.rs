@@ -61,6 +61,18 @@ impl FloatNetwork {
     }
 }
 
+impl AsRef<[f32]> for FloatNetwork {
+    fn as_ref(&self) -> &[f32] {
+        &self.values
+    }
+}
+
+impl AsMut<[f32]> for FloatNetwork {
+    fn as_mut(&mut self) -> &mut [f32] {
+        &mut self.values
+    }
+}
+
 /// Quantised weights, in the rows of a [`FloatNetwork`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {

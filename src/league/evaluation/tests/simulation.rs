@@ -79,7 +79,7 @@ fn an_interval_has_the_bernstein_width_and_moves_only_at_an_update() {
 fn further_games_settle_the_verdicts_and_go_where_the_doubt_is() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let (truth, mut results) = (ladder(&[1.5, 0.0, 0.0, 0.0]), without_games(4));
-    while let Some((players, pairs)) = most_useful_pairing(&results, ERROR, 10_000) {
+    while let Some((players, pairs)) = most_useful_pairing(&results, ERROR, 10_000, |_| true) {
         play(&mut results, &truth, players, pairs, &mut rng);
     }
     assert!(
@@ -92,7 +92,7 @@ fn further_games_settle_the_verdicts_and_go_where_the_doubt_is() {
 fn a_true_tie_takes_the_budget_and_no_more() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
     let (truth, mut results, mut pairs_left) = (matrix([[0.0; 2]; 2]), without_games(2), 1000);
-    while let Some((players, pairs)) = most_useful_pairing(&results, ERROR, pairs_left) {
+    while let Some((players, pairs)) = most_useful_pairing(&results, ERROR, pairs_left, |_| true) {
         play(&mut results, &truth, players, pairs, &mut rng);
         pairs_left -= pairs;
     }
@@ -104,9 +104,9 @@ fn a_true_tie_takes_the_budget_and_no_more() {
 fn a_pairing_that_only_replays_its_games_gets_no_more() {
     let mut results = without_games(2);
     (0..40).for_each(|_| add_pair(&mut results, [0, 1], 3));
-    assert_eq!(most_useful_pairing(&results, ERROR, 100), Some(([0, 1], 24)));
+    assert_eq!(most_useful_pairing(&results, ERROR, 100, |_| true), Some(([0, 1], 24)));
     results.games.iter_mut().for_each(|game| game.fingerprint = Some(1));
-    assert_eq!(most_useful_pairing(&results, ERROR, 100), None);
+    assert_eq!(most_useful_pairing(&results, ERROR, 100, |_| true), None);
 }
 
 #[test]

@@ -1,40 +1,48 @@
 //! The referee's end of each protocol.
 
+mod gtp;
+mod nboard;
 mod uci;
 
 use std::time::Duration;
 
-use serde::Deserialize;
+use anyhow::{Result, ensure};
 
 use super::Refereed;
-use super::control::Timer;
+use super::control::{Control, Timer};
 use super::entry::{Identity, Thought};
 use super::process::{Fault, Process};
 use crate::game::Dialect;
+use crate::protocol::Protocol;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    Uci,
+/// Greets a program and sets it up. Fails if it does not offer what `terms` ask of it.
+pub fn connect<'a, G: Refereed>(
+    protocol: Protocol,
+    process: Process<'a>,
+    terms: Terms,
+) -> Result<Box<dyn Driver<G> + 'a>, Fault> {
+    Ok(match protocol {
+        Protocol::Uci => Box::new(uci::Uci::connect::<G>(process, terms)?),
+        Protocol::Gtp => Box::new(gtp::Gtp::connect(process, terms)?),
+        Protocol::Nboard => Box::new(nboard::Nboard::connect(process, terms)?),
+    })
 }
 
-impl Protocol {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Uci => "uci",
+/// Refuses limits that a program would overrun because the protocol has no words for them.
+pub fn check_limits(protocol: Protocol, limits: Control) -> Result<()> {
+    let Control { tc, movetime, nodes, .. } = limits;
+    let (is_untold, what) = match protocol {
+        Protocol::Uci => return Ok(()),
+        Protocol::Gtp => {
+            (limits.move_time().is_some_and(|time| time.as_secs() == 0), "a movetime under a second")
         }
-    }
-
-    /// Greets a program and sets it up. Fails if it does not offer what `terms` ask of it.
-    pub(super) fn connect<'a, G: Refereed>(
-        self,
-        process: Process<'a>,
-        terms: Terms,
-    ) -> Result<Box<dyn Driver<G> + 'a>, Fault> {
-        Ok(match self {
-            Self::Uci => Box::new(uci::Uci::connect(process, terms)?),
-        })
-    }
+        Protocol::Nboard => (
+            nodes.is_some() || movetime.is_some() || tc.is_some_and(|tc| tc.moves.is_some()),
+            "nodes, a movetime or a repeating control",
+        ),
+    };
+    ensure!(!is_untold, "{} cannot give {what}; give this player a plain tc of its own", protocol.name());
+    Ok(())
 }
 
 /// What a program is asked to agree to.
@@ -42,6 +50,8 @@ impl Protocol {
 pub struct Terms<'a> {
     pub player: &'a Identity,
     pub dialect: Dialect,
+    /// Whether some opening is given as a position.
+    pub has_set_up_positions: bool,
     /// How long any answer but a move may take.
     pub patience: Duration,
 }
@@ -52,9 +62,23 @@ pub struct Table<G: Refereed> {
     pub start: Option<String>,
     /// The names of the moves since then.
     pub moves: Vec<String>,
+    /// What each of them took; `None` for the opening's, which no clock saw.
+    pub times: Vec<Option<Duration>>,
     pub game: G,
     /// By side.
     pub timers: [Timer; 2],
+}
+
+impl<G: Refereed> Table<G> {
+    /// Plays a legal move, and returns its name.
+    pub fn play(&mut self, mv: G::Move, time: Duration, dialect: Dialect) -> String {
+        let name = self.game.move_text(mv, dialect);
+        self.timers[self.game.side_to_move() as usize].charge(time);
+        self.moves.push(name.clone());
+        self.times.push(Some(time));
+        self.game.play(mv);
+        name
+    }
 }
 
 pub struct Reply {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::{Driver, Reply, Table, Terms};
-use crate::game::Dialect;
+use crate::game::{Dialect, Side};
 use crate::league::play::Refereed;
 use crate::league::play::entry::{Offence, Thought};
 use crate::league::play::process::{Fault, Process, quoted};
@@ -15,13 +15,14 @@ pub struct Uci<'a> {
 }
 
 impl<'a> Uci<'a> {
-    pub fn connect(process: Process<'a>, terms: Terms) -> Result<Self, Fault> {
+    pub fn connect<G: Refereed>(process: Process<'a>, terms: Terms) -> Result<Self, Fault> {
         let mut uci = Self { process, patience: terms.patience };
         let greeting = uci.ask("uci", "uciok")?;
         let offers: Vec<Offer> = greeting.iter().filter_map(|line| Offer::parse(line)).collect();
+        let variant = (G::NAME != "chess").then_some(("UCI_Variant", G::NAME));
         let needed = (terms.dialect == Dialect::Chess960).then_some(("UCI_Chess960", "true"));
         let chosen = terms.player.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        for (name, value) in needed.into_iter().chain(chosen) {
+        for (name, value) in variant.into_iter().chain(needed).chain(chosen) {
             let offer = offers.iter().find(|offer| offer.is_named(name));
             let command =
                 offer.ok_or_else(|| format!("it offers no option {name:?}")).and_then(|it| it.set(value));
@@ -85,7 +86,8 @@ fn request<G: Refereed>(table: &Table<G>) -> String {
     if let Some(own) = mover.clock() {
         // Many programs expect both clocks, and take a time of zero for no limit.
         let clocks = table.timers.map(|timer| timer.clock().unwrap_or(own));
-        for (clock, [time, increment]) in clocks.into_iter().zip([["wtime", "winc"], ["btime", "binc"]]) {
+        for (clock, side) in clocks.into_iter().zip([Side::First, Side::Second]) {
+            let [time, increment] = [["wtime", "winc"], ["btime", "binc"]][G::colour_index(side)];
             add(time, Some(clock.remaining.as_millis().max(1) as u64));
             add(increment, Some(clock.increment.as_millis() as u64).filter(|&increment| increment > 0));
         }

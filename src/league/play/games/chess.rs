@@ -8,9 +8,9 @@ use super::Refereed;
 use crate::game::{Dialect, Game, Notation, Side};
 use crate::games::chess::Chess;
 use crate::league::import::{MainLine, main_lines};
-use crate::league::play::Protocol;
 use crate::league::play::entry::{Entry, Offence, Played};
 use crate::league::play::openings::{Opening, by_line};
+use crate::protocol::Protocol;
 
 const LINE_WIDTH: usize = 79;
 

@@ -1,13 +1,14 @@
 //! What the referee needs of each game beyond its rules: its openings and its records.
 
 mod chess;
+mod othello;
 
 use anyhow::Result;
 
-use super::Protocol;
 use super::entry::Entry;
 use super::openings::Opening;
 use crate::game::{Dialect, Notation, Score};
+use crate::protocol::Protocol;
 
 pub trait Refereed: Notation {
     /// What another program speaks unless the user says otherwise.
@@ -21,6 +22,11 @@ pub trait Refereed: Notation {
     /// What a player must be set to for a game from this position.
     fn dialect(&self) -> Dialect {
         Dialect::Standard
+    }
+
+    /// The mover's one move, if that is a pass.
+    fn forced_pass(&self) -> Option<Self::Move> {
+        None
     }
 
     /// The rule by which this game is over.

@@ -29,6 +29,16 @@ pub struct Try {
 }
 
 impl Try {
+    /// The same try with another t, if one is given.
+    #[inline]
+    pub fn at(self, threshold: Option<f64>) -> Self {
+        threshold.map_or(self, |threshold| Self {
+            threshold,
+            margin: self.margin / self.threshold * threshold,
+            ..self
+        })
+    }
+
     /// By how many times t·σ `deep` exceeds what the model predicts from `shallow`.
     pub fn margins_off(&self, shallow: f64, deep: f64) -> f64 {
         (deep - self.slope * shallow - self.intercept) / self.margin

@@ -1,22 +1,14 @@
-//! The positions that the trainer learns from, packed small.
+//! A chess position as the trainer keeps it.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
 use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Color, Piece, Square};
-use xxhash_rust::xxh3::Xxh3;
 
 use crate::game::Score;
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::features::{View, output_bucket};
-use crate::learning::records::{self, Labelled};
-
-/// One game in this many is held out. Whole games, since the positions of one share its result.
-const HELD_OUT_EVERY: u64 = 50;
 
 /// A position with its labels, both for the mover.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Sample {
     occupied: BitBoard,
     /// Four bits for each occupied square in order: the colour above the piece.
@@ -67,36 +59,5 @@ impl Sample {
             }
         }
         inputs
-    }
-}
-
-/// Whether a static evaluation could be expected to match the search's score.
-fn is_quiet(position: &Labelled<Chess>) -> bool {
-    !position.game.in_check() && position.mv.is_quiet() && !position.score.is_decided()
-}
-
-pub struct Dataset {
-    pub training: Vec<Sample>,
-    pub held_out: Vec<Sample>,
-    /// Identifies the samples, so that a checkpoint is resumed only on the same ones.
-    pub hash: u64,
-}
-
-impl Dataset {
-    pub fn load(files: &[PathBuf]) -> Result<Self> {
-        let (mut training, mut held_out, mut hasher) = (Vec::new(), Vec::new(), Xxh3::new());
-        for file in files {
-            records::for_each_position::<Chess>(file, |position| {
-                if is_quiet(&position) {
-                    let sample = Sample::new(position.game, position.score, position.result);
-                    hasher.update(&sample.men);
-                    hasher.update(&(sample.occupied.0 ^ sample.score as u64).to_le_bytes());
-                    let is_held_out = position.game_number % HELD_OUT_EVERY == 0;
-                    if is_held_out { &mut held_out } else { &mut training }.push(sample);
-                }
-            })?;
-        }
-        ensure!(!training.is_empty() && !held_out.is_empty(), "too little data: it takes at least two games");
-        Ok(Self { training, held_out, hash: hasher.digest() })
     }
 }

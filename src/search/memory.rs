@@ -1,4 +1,4 @@
-//! The table's memory: refused rather than overcommitted, and resident before it is first needed.
+//! Memory for large tables: refused rather than overcommitted, and in huge pages where there are any.
 
 use std::io;
 
@@ -22,6 +22,16 @@ pub fn reserve(bytes: usize, reclaimed: usize) -> io::Result<MmapMut> {
         log::debug!("no huge pages: {error}");
     }
     Ok(memory)
+}
+
+/// Starts loading the cache line at which `item` begins.
+#[inline(always)]
+pub fn prefetch<T>(_item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no visible effect, and every x86-64 CPU has SSE.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_item).cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
 }
 
 fn available_bytes() -> Option<u64> {

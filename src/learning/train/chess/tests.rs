@@ -7,6 +7,8 @@ use crate::games::chess::Chess;
 use crate::games::chess::nnue::Nnue;
 use crate::learning::datagen::Datagen;
 use crate::learning::records::for_each_position;
+use crate::learning::train::{Dataset, Trainer};
+use crate::learning::{Purpose, rng_for};
 use crate::search::Evaluator;
 use crate::search::alphabeta::Techniques;
 
@@ -25,19 +27,22 @@ fn games(positions: u64) -> (TempDir, PathBuf) {
 #[test]
 fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_trainer() {
     let (folder, file) = games(100_000);
-    let (data, checkpoint) =
-        (Dataset::load(std::slice::from_ref(&file)).unwrap(), folder.path().join("checkpoint"));
+    let (data, checkpoint) = (
+        Dataset::<Chess>::load(std::slice::from_ref(&file), &RECIPE).unwrap(),
+        folder.path().join("checkpoint"),
+    );
     let mut trainer = Trainer::resume(RECIPE, &data, &checkpoint).unwrap();
     let untrained = trainer.held_out_loss();
     let losses: Vec<f64> =
         (0..RECIPE.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
     assert!(losses[losses.len() - 1] < untrained / 2.0, "{untrained} {losses:?}");
 
-    let (mut quantised, mut pass) = (Nnue::new(trainer.network()), trainer.pass());
+    let (mut quantised, mut pass) =
+        (Nnue::new(Network::from_bytes(&trainer.export()).unwrap()), Pass::new(RECIPE.hidden, 0.0));
     let (mut error, mut size) = (0.0, 0.0);
     for_each_position::<Chess>(&file, |position| {
         quantised.reset(position.game);
-        let float = pass.score(&trainer.optimiser.network, &Sample::new(position.game, position.score, 0));
+        let float = pass.score(&trainer.optimiser.weights, &Sample::new(position.game, position.score, 0));
         error += (quantised.evaluate(position.game).0 as f32 - float).abs();
         size += float.abs();
     })
@@ -49,7 +54,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
 #[test]
 fn the_gradient_matches_finite_differences() {
     let samples = [Sample::new(&Chess::default(), Score(300), 1)];
-    let network = Optimiser::new(32, &mut rng_for(Purpose::InitialWeights, 1, 0)).network;
+    let network = Chess::initial_weights(&RECIPE, &mut rng_for(Purpose::InitialWeights, 1, 0));
     let (mut pass, mut gradient) = (Pass::new(32, 0.5), FloatNetwork::zeroed(32));
     pass.run(&network, &samples, Some(&mut gradient));
     let steep: Vec<usize> =
@@ -69,7 +74,7 @@ fn the_gradient_matches_finite_differences() {
 #[test]
 fn restarts_and_threads_do_not_change_the_weights() {
     let (folder, file) = games(20_000);
-    let (data, recipe) = (Dataset::load(&[file]).unwrap(), Recipe { epochs: 3, ..RECIPE });
+    let (data, recipe) = (Dataset::<Chess>::load(&[file], &RECIPE).unwrap(), Recipe { epochs: 3, ..RECIPE });
     let train = |name: &str, threads, epochs| {
         let checkpoint = folder.path().join(name);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {

@@ -1,0 +1,128 @@
+//! `sigmacut solve`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::common::{Common, Usage, load_assets, progress_bar};
+use crate::engine::bench::nodes_per_second;
+use crate::game::Notation;
+use crate::games::othello::problems::Problem;
+use crate::games::othello::{DISC, Othello, Square};
+use crate::learning::text::{read_text, whole_text};
+use crate::search::{Limits, Pool, Report, Unsupervised};
+
+/// Find the exact value and a best move of Othello positions; the status is 1 if a line is bad or an answer differs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sigmacut solve --threads 2 --set Hash=256 endgames.obf")]
+pub struct Args {
+    /// A position a line: OBF, a transcript or GGF [default: standard input]
+    file: Option<PathBuf>,
+    /// One position, in any of those forms
+    #[arg(long, conflicts_with = "file", allow_hyphen_values = true)]
+    position: Option<String>,
+}
+
+#[derive(Default)]
+struct Totals {
+    solved: usize,
+    with_answers: usize,
+    wrong: usize,
+    nodes: u64,
+    elapsed: Duration,
+}
+
+impl Args {
+    pub fn run(self, common: &Common) -> Result<()> {
+        let (problems, bad_lines) = self.problems()?;
+        let options = common.options()?;
+        let mut pool = load_assets::<Othello>(&options)?.pool(&options)?;
+        let (bar, mut totals) = (progress_bar(problems.len() as u64, "positions"), Totals::default());
+        common.say(" line  empties  score  move          nodes    seconds")?;
+        for (line, problem) in &problems {
+            let report = solve(&mut pool, &problem.game);
+            bar.suspend(|| print(common, *line, problem, &report, &mut totals))?;
+            bar.inc(1);
+        }
+        drop(bar);
+        let Totals { solved, with_answers, wrong, nodes, elapsed } = totals;
+        let (seconds, speed) = (elapsed.as_secs_f64(), nodes_per_second(nodes, elapsed));
+        common.say(format!("{solved} solved in {seconds:.3} s, {nodes} nodes, {speed} nps"))?;
+        if with_answers > 0 {
+            common.say(format!("{} of {with_answers} agree with their answers", with_answers - wrong))?;
+        }
+        ensure!(bad_lines == 0, "{bad_lines} lines could not be read");
+        ensure!(wrong == 0, "{wrong} results differ from their answers");
+        Ok(())
+    }
+
+    /// Each with its line's number, and how many lines were bad. Those are named at once.
+    fn problems(&self) -> Result<(Vec<(usize, Problem)>, usize)> {
+        if let Some(text) = &self.position {
+            let game =
+                Othello::parse_position(text).map_err(|error| Usage(format!("--position: {error}")))?;
+            return Ok((vec![(1, game.into())], 0));
+        }
+        let (name, text) = match self.file.as_ref().filter(|path| path.as_os_str() != "-") {
+            Some(path) => (path.display().to_string(), read_text(path)?),
+            None => ("standard input".into(), whole_text(std::io::stdin())?),
+        };
+        let (mut problems, mut bad_lines) = (Vec::new(), 0);
+        for (line, problem) in
+            (1..).zip(text.lines()).filter_map(|(line, text)| Some((line, Problem::parse(text)?)))
+        {
+            match problem {
+                Ok(problem) => problems.push((line, problem)),
+                Err(cause) => {
+                    log::error!("{name}, line {line}: {cause}");
+                    bad_lines += 1;
+                }
+            }
+        }
+        ensure!(!problems.is_empty(), "{name} holds no position");
+        Ok((problems, bad_lines))
+    }
+}
+
+/// From a cleared table, so that a position's figures do not depend on those before it.
+fn solve(pool: &mut Pool<Othello>, game: &Othello) -> Report<Square> {
+    pool.clear();
+    pool.search(game, &Limits::exact().into(), &mut Unsupervised)
+}
+
+fn print(
+    common: &Common,
+    line: usize,
+    problem: &Problem,
+    report: &Report<Square>,
+    totals: &mut Totals,
+) -> Result<()> {
+    let (best, nodes, seconds) = (&report.lines[0], report.nodes, report.elapsed.as_secs_f64());
+    let (score, mv, empties) = (best.score.0 / DISC, best.moves.first().copied(), problem.game.empties());
+    let (correct, expected) = (problem.is_solved_by(mv, score), problem.best_score());
+    totals.solved += 1;
+    totals.with_answers += usize::from(correct.is_some());
+    totals.wrong += usize::from(correct == Some(false));
+    totals.nodes += nodes;
+    totals.elapsed += report.elapsed;
+    let verdict = match correct.zip(expected) {
+        Some((true, _)) => "  as answered".into(),
+        Some((false, expected)) if expected == score => "  DIFFERS from the answer in its move".into(),
+        Some((false, expected)) => format!("  DIFFERS from the answer, {expected:+}"),
+        None => String::new(),
+    };
+    let (name, variation) =
+        (mv.map(|mv| mv.name()), best.moves.iter().map(|mv| mv.name()).collect::<Vec<_>>());
+    common.print(
+        &json!({
+            "line": line, "empties": empties, "score": score, "move": name, "pv": variation,
+            "nodes": nodes, "seconds": seconds, "expected": expected, "correct": correct,
+        }),
+        format!(
+            "{line:5} {empties:8} {score:+6}  {:4} {nodes:14} {seconds:10.3}{verdict}",
+            name.as_deref().unwrap_or("-")
+        ),
+    )
+}

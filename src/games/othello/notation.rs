@@ -1,0 +1,160 @@
+//! Othello as text: squares, boards as in OBF, and transcripts.
+
+use super::{Board, Othello, Square, ggf};
+use crate::game::{Dialect, Game, Notation, NotationError, Side};
+
+const PASS_NAMES: [&str; 5] = ["pass", "pa", "ps", "--", "0000"];
+
+impl Square {
+    /// Any square or pass, in either case.
+    pub fn named(text: &str) -> Option<Self> {
+        match text.to_ascii_lowercase().as_bytes() {
+            &[file @ b'a'..=b'h', row @ b'1'..=b'8'] => {
+                Some(Self::at(usize::from(8 * (row - b'1') + file - b'a')))
+            }
+            name => PASS_NAMES.iter().any(|pass| pass.as_bytes() == name).then_some(Self::PASS),
+        }
+    }
+
+    /// `f5`, or `pass`.
+    pub fn name(self) -> String {
+        match self.index() as u8 {
+            index @ ..64 => [b'a' + index % 8, b'1' + index / 8].map(char::from).iter().collect(),
+            _ => PASS_NAMES[0].into(),
+        }
+    }
+
+    /// `F5`, or `PA`.
+    pub fn short_name(self) -> String {
+        self.name()[..2].to_ascii_uppercase()
+    }
+}
+
+impl Othello {
+    /// Plays a move, and before it the pass that a record may have left out. Returns what was played.
+    /// A pass after the end is allowed and is no move. A refused move changes nothing.
+    pub fn play_recorded(&mut self, mv: Square) -> Result<Vec<Square>, NotationError> {
+        let mut played = Vec::new();
+        if mv != Square::PASS && self.must_pass() {
+            self.play(Square::PASS);
+            played.push(Square::PASS);
+        }
+        if self.is_legal(mv) {
+            self.play(mv);
+            played.push(mv);
+        } else if mv != Square::PASS || self.outcome().is_none() {
+            played.iter().for_each(|_| self.undo());
+            return Err(NotationError::Move(mv.name()));
+        }
+        Ok(played)
+    }
+
+    /// The 64 squares, in the letters given for Black, White and nobody.
+    pub fn squares_text(&self, [black, white, empty]: [char; 3]) -> String {
+        let [black_discs, white_discs] = self.discs();
+        let letter = |square: usize| match (black_discs >> square & 1, white_discs >> square & 1) {
+            (1, _) => black,
+            (_, 1) => white,
+            _ => empty,
+        };
+        (0..64).map(letter).collect()
+    }
+
+    /// Reads 64 squares and the mover. Space does not count.
+    pub(super) fn parse_board(text: &str) -> Result<Self, String> {
+        let owner = |letter: char| match letter.to_ascii_uppercase() {
+            'X' | '*' | 'B' => Ok(Some(Side::First)),
+            'O' | '0' | 'W' => Ok(Some(Side::Second)),
+            '-' | '.' | '_' => Ok(None),
+            _ => Err(format!("{letter:?} is neither a disc nor an empty square")),
+        };
+        let owners: Vec<_> =
+            text.chars().filter(|it| !it.is_whitespace()).map(owner).collect::<Result<_, _>>()?;
+        let (65, Some(&Some(mover))) = (owners.len(), owners.last()) else {
+            return Err(format!(
+                "a board is 64 squares and then X or O to move, not {} letters",
+                owners.len()
+            ));
+        };
+        let discs_of = |side| (0..64).filter(|&square| owners[square] == Some(side)).map(|it| 1 << it).sum();
+        Ok(Self::new(Board { own: discs_of(mover), other: discs_of(!mover) }, mover))
+    }
+
+    /// The moves of a transcript from the usual start, with every pass filled in.
+    pub fn parse_transcript(text: &str) -> Result<Vec<Square>, String> {
+        let (mut game, mut moves) = (Self::default(), Vec::new());
+        let is_filler =
+            |letter: char| letter.is_whitespace() || letter.is_ascii_digit() || ".,:)".contains(letter);
+        let mut rest = text.trim_start_matches(is_filler);
+        while !rest.is_empty() {
+            let read = |length| Some((Square::named(rest.get(..length)?)?, length));
+            let (mv, length) = read(4).or_else(|| read(2)).ok_or_else(|| {
+                format!(
+                    "{:?} is no move",
+                    rest.chars().take_while(|it| !it.is_whitespace()).take(8).collect::<String>()
+                )
+            })?;
+            moves.extend(
+                game.play_recorded(mv).map_err(|error| format!("{error} after {} plies", moves.len()))?,
+            );
+            rest = rest[length..].trim_start_matches(is_filler);
+        }
+        Ok(moves)
+    }
+
+    /// A start and the moves after it, from a transcript, an OBF line or GGF.
+    pub fn parse_line(text: &str) -> Result<(Self, Vec<Square>), String> {
+        let text = text.trim();
+        if text.starts_with('(') {
+            return ggf::Record::parse(text).map(|record| (record.start.clone(), record.squares().collect()));
+        }
+        let position = text.split(';').next().unwrap_or_default();
+        let has_square_name =
+            position.as_bytes().windows(2).any(|pair| matches!(pair, [b'A'..=b'z', b'1'..=b'9']));
+        if has_square_name {
+            Ok((Self::default(), Self::parse_transcript(position)?))
+        } else {
+            Ok((Self::parse_board(position)?, Vec::new()))
+        }
+    }
+}
+
+impl Notation for Othello {
+    const SIDES: [&'static str; 2] = ["black", "white"];
+
+    fn parse_position(text: &str) -> Result<Self, NotationError> {
+        let (mut game, moves) = Self::parse_line(text).map_err(NotationError::Position)?;
+        moves.into_iter().for_each(|mv| game.play(mv));
+        Ok(game)
+    }
+
+    fn position_text(&self, _dialect: Dialect) -> String {
+        format!("{} {}", self.squares_text(['X', 'O', '-']), ['X', 'O'][self.side_to_move() as usize])
+    }
+
+    fn move_text(&self, mv: Square, _dialect: Dialect) -> String {
+        mv.name()
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Square, NotationError> {
+        Square::named(text).filter(|&mv| self.is_legal(mv)).ok_or_else(|| NotationError::Move(text.into()))
+    }
+
+    fn play_text(&mut self, text: &str) -> Result<(), NotationError> {
+        self.play_recorded(Square::named(text).ok_or_else(|| NotationError::Move(text.into()))?).map(drop)
+    }
+
+    fn diagram(&self, _dialect: Dialect) -> String {
+        let mut text = String::from("   a b c d e f g h");
+        for (square, letter) in self.squares_text(['X', 'O', '.']).chars().enumerate() {
+            if square % 8 == 0 {
+                text += &format!("\n{} ", square / 8 + 1);
+            }
+            text.extend([' ', letter]);
+        }
+        let [black, white] = self.discs().map(u64::count_ones);
+        let turn = ["Black to move", "White to move"][self.side_to_move() as usize];
+        let state = if self.outcome().is_some() { "The game is over" } else { turn };
+        format!("{text}\nBlack (X) {black}, White (O) {white}. {state}.")
+    }
+}

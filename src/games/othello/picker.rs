@@ -1,0 +1,111 @@
+//! Move order: the table's move, then the others by a shallow search and by the replies that they leave.
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Simd, dispatch};
+
+use super::board::{Board, CORNERS, squares};
+use super::heuristics::OthelloHeuristics;
+use super::{Othello, Square, tuning};
+use crate::game::{Game, Ply, Score};
+use crate::search::{Depth, Picker, Scope};
+
+/// A move needs an empty square, and a disc of each side.
+pub const MOST_MOVES: usize = 62;
+
+/// How many moves the mover has, a corner counting twice.
+#[inline(always)]
+pub fn weighted_mobility(moves: u64) -> i32 {
+    (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TableMove,
+    Unranked,
+    Ranked,
+}
+
+pub struct OthelloPicker {
+    stage: Stage,
+    table_move: Option<Square>,
+    /// Each with its worth so far.
+    moves: ArrayVec<(i32, Square), MOST_MOVES>,
+    /// How many of them still want a probe, and how deep.
+    unprobed: usize,
+    probe_depth: Depth,
+}
+
+impl OthelloPicker {
+    #[inline(always)]
+    fn has_table_move(&mut self, game: &Othello) -> bool {
+        if self.stage == Stage::TableMove && !self.table_move.is_some_and(|mv| game.is_legal(mv)) {
+            (self.stage, self.table_move) = (Stage::Unranked, None);
+        }
+        self.stage == Stage::TableMove
+    }
+
+    fn rank(&mut self, game: &Othello, heuristics: &OthelloHeuristics, height: Depth) {
+        self.stage = Stage::Ranked;
+        if self.table_move.is_none() && game.must_pass() {
+            return self.moves.push((0, Square::PASS));
+        }
+        let taken = self.table_move.filter(|&mv| mv != Square::PASS).map_or(0, |mv| 1 << mv.index());
+        let is_solving = height >= game.empties() as Depth;
+        let probe_depth = tuning::probe_depth(height, is_solving);
+        for mv in squares(game.playable_squares() & !taken).map(Square::at) {
+            self.moves.push((if probe_depth.is_some() { 0 } else { heuristics.worth(game, mv) }, mv));
+        }
+        if self.moves.len() > 1 && height >= tuning::MOBILITY_MIN_HEIGHT {
+            let cost = if is_solving { tuning::ENDGAME_REPLY_COST } else { tuning::REPLY_COST };
+            dispatch!(game.level(), simd => self.charge_for_replies(simd, game.board(), cost));
+            (self.unprobed, self.probe_depth) = probe_depth.map_or((0, 0), |depth| (self.moves.len(), depth));
+        }
+    }
+
+    #[inline(always)]
+    fn charge_for_replies<S: Simd>(&mut self, simd: S, board: Board, cost: i32) {
+        for (worth, mv) in &mut self.moves {
+            *worth -=
+                cost * weighted_mobility(board.after(mv.index(), board.flips(simd, mv.index())).moves(simd));
+        }
+    }
+}
+
+impl Picker<Othello> for OthelloPicker {
+    #[inline(always)]
+    fn new(scope: Scope, table_move: Option<Square>, _ply: Ply) -> Self {
+        let stage = if scope == Scope::All { Stage::TableMove } else { Stage::Ranked };
+        Self { stage, table_move, moves: ArrayVec::new(), unprobed: 0, probe_depth: 0 }
+    }
+
+    #[inline(always)]
+    fn next_probe(
+        &mut self,
+        game: &Othello,
+        heuristics: &OthelloHeuristics,
+        height: Depth,
+    ) -> Option<(Square, Depth)> {
+        if !self.has_table_move(game) && self.stage == Stage::Unranked {
+            self.rank(game, heuristics, height);
+        }
+        self.unprobed = self.unprobed.checked_sub(1)?;
+        Some((self.moves[self.unprobed].1, self.probe_depth))
+    }
+
+    #[inline(always)]
+    fn take_probe(&mut self, score: Score) {
+        self.moves[self.unprobed].0 += score.0;
+    }
+
+    #[inline(always)]
+    fn next(&mut self, game: &Othello, heuristics: &OthelloHeuristics) -> Option<Square> {
+        if self.has_table_move(game) {
+            self.stage = Stage::Unranked;
+            return self.table_move;
+        } else if self.stage == Stage::Unranked {
+            self.rank(game, heuristics, 0);
+        }
+        let best = self.moves.iter().zip(0..).map(|(&(worth, _), index)| worth << 8 | index).max()?;
+        Some(self.moves.swap_remove(best as usize % 256).1)
+    }
+}

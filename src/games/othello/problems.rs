@@ -1,0 +1,52 @@
+//! A position to solve, with the answers that an OBF line may carry.
+
+use super::{Othello, Square};
+use crate::game::Notation;
+use crate::games::without_comment;
+
+pub struct Problem {
+    pub game: Othello,
+    /// Exact values in discs, of moves or of the position.
+    answers: Vec<(Option<Square>, i32)>,
+}
+
+impl Problem {
+    /// `None` for a line that is blank or a comment.
+    pub fn parse(line: &str) -> Option<Result<Self, String>> {
+        let line = without_comment(line);
+        let read = || {
+            let game = Othello::parse_position(line).map_err(|error| error.to_string())?;
+            let answers = line.split(';').skip(1).filter(|_| !line.starts_with('(')).filter_map(parse_answer);
+            Ok(Self { game, answers: answers.collect::<Result<_, String>>()? })
+        };
+        (!line.is_empty() && !line.starts_with(';')).then(read)
+    }
+
+    pub fn best_score(&self) -> Option<i32> {
+        self.answers.iter().map(|&(_, score)| score).max()
+    }
+
+    /// Whether this is the best score, and the move not one that is given a lower one, if the line has answers.
+    pub fn is_solved_by(&self, mv: Option<Square>, score: i32) -> Option<bool> {
+        let is_refuted =
+            self.answers.iter().any(|&(listed, value)| listed.is_some() && listed == mv && value != score);
+        self.best_score().map(|best| best == score && !is_refuted)
+    }
+}
+
+impl From<Othello> for Problem {
+    fn from(game: Othello) -> Self {
+        Self { game, answers: Vec::new() }
+    }
+}
+
+/// Reads `MOVE:SCORE`, `MOVE SCORE` or `SCORE`. Other text without a colon is a remark.
+fn parse_answer(text: &str) -> Option<Result<(Option<Square>, i32), String>> {
+    let answer = match text.split([':', ' ', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
+        [score] => score.parse().ok().map(|score| (None, score)),
+        [mv, score] => Square::named(mv).map(Some).zip(score.parse().ok()),
+        _ => None,
+    };
+    let fault = || Err(format!("{:?} is no answer of the form MOVE:SCORE", text.trim()));
+    answer.map(Ok).or_else(|| text.contains(':').then(fault))
+}

@@ -1,0 +1,87 @@
+//! The exact solver for the last empty squares, where nearly all of an endgame's nodes lie.
+//!
+//! Every search asks whether the final margin exceeds `alpha`, and returns a fail-soft bound. Above
+//! [`SOLVER_EMPTIES`](super::tuning::SOLVER_EMPTIES) the shared search does the work, with its table and threads.
+
+mod last_move;
+mod last_squares;
+mod memory;
+mod sorted;
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use self::memory::Memory;
+use super::tuning::SORTING_EMPTIES;
+use super::{Board, stability};
+
+/// Below every margin.
+const NO_MOVE: i32 = -65;
+const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
+
+#[inline(always)]
+fn quadrant_of(square: usize) -> u64 {
+    QUADRANTS[(square >> 2 & 1) | (square >> 4 & 2)]
+}
+
+/// What one thread keeps from one small endgame to the next.
+#[derive(Default)]
+pub struct Solver {
+    memory: Memory,
+}
+
+impl Solver {
+    pub fn clear(&mut self) {
+        self.memory.clear();
+    }
+
+    /// A bound on the final margin that lies on its side of `alpha`, and the moves made to find it.
+    pub fn test(&mut self, level: Level, board: Board, alpha: i32) -> (i32, u64) {
+        let is_odd = |quadrant: &u64| (quadrant & board.empty_squares()).count_ones() % 2 == 1;
+        let odd = QUADRANTS.into_iter().filter(is_odd).sum();
+        dispatch!(level, simd => {
+            let mut run = Run { simd, memory: &mut self.memory, nodes: 0 };
+            (run.search(board, None, alpha, odd, board.empties()), run.nodes)
+        })
+    }
+}
+
+struct Run<'a, S: Simd> {
+    simd: S,
+    memory: &'a mut Memory,
+    nodes: u64,
+}
+
+impl<S: Simd> Run<'_, S> {
+    /// `moves` are the mover's, if they are known. `odd` covers the quadrants with an odd number of empty squares:
+    /// whoever opens one can hope to close it.
+    #[inline(always)]
+    fn search(&mut self, board: Board, moves: Option<u64>, alpha: i32, odd: u64, empties: u32) -> i32 {
+        if empties == 4 {
+            return self.last_four(board, alpha, odd);
+        } else if let Some(ceiling) = stability::ceiling_at_most(self.simd, board, alpha) {
+            return ceiling;
+        }
+        let moves = if let Some(moves) = moves { moves } else { board.moves(self.simd) };
+        if moves == 0 {
+            self.pass(board, alpha, odd, empties)
+        } else if empties >= SORTING_EMPTIES {
+            self.sorted(board, moves, alpha, odd, empties)
+        } else {
+            self.by_parity(board, moves, alpha, odd, empties)
+        }
+    }
+
+    /// The value of a position in which the mover has no square.
+    fn pass(&mut self, board: Board, alpha: i32, odd: u64, empties: u32) -> i32 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || match board.swapped().moves(self.simd) {
+                0 => board.final_margin(),
+                moves => {
+                    self.nodes += 1;
+                    -self.search(board.swapped(), Some(moves), -alpha - 1, odd, empties)
+                }
+            },
+        )
+    }
+}

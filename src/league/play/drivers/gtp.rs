@@ -1,0 +1,120 @@
+//! Playing against a GTP program.
+
+use std::time::Duration;
+
+use super::{Driver, Reply, Table, Terms};
+use crate::league::play::Refereed;
+use crate::league::play::control::Control;
+use crate::league::play::entry::{Offence, Thought};
+use crate::league::play::process::{Fault, Process, quoted};
+
+pub struct Gtp<'a> {
+    process: Process<'a>,
+    patience: Duration,
+    limits: Control,
+    known: Vec<String>,
+    /// How many of the game's moves the program has.
+    followed: usize,
+}
+
+impl<'a> Gtp<'a> {
+    pub fn connect(process: Process<'a>, terms: Terms) -> Result<Self, Fault> {
+        let refusal = |cause: String| Err(Fault::new(Offence::Protocol, cause));
+        let mut gtp = Self {
+            process,
+            patience: terms.patience,
+            limits: terms.player.limits,
+            known: Vec::new(),
+            followed: 0,
+        };
+        gtp.known = gtp.demand("list_commands")?.split_whitespace().map(str::to_owned).collect();
+        if terms.has_set_up_positions {
+            return refusal("GTP cannot set up a position; give the openings as moves".into());
+        } else if gtp.knows("set_game") {
+            gtp.demand("set_game Othello")?;
+        }
+        for (name, value) in &terms.player.options {
+            if !gtp.knows("sigmacut-set") || value.contains('#') {
+                return refusal(format!("it offers no option {name:?} over GTP; give it arguments instead"));
+            }
+            gtp.demand(&format!("sigmacut-set {name} {value}"))?;
+        }
+        Ok(gtp)
+    }
+
+    fn knows(&self, command: &str) -> bool {
+        self.known.iter().any(|known| known == command)
+    }
+
+    /// The program's answer, or its reason for refusing.
+    fn ask(&mut self, command: &str, within: Duration) -> Result<Result<String, String>, Fault> {
+        self.process.send(command)?;
+        let mut text = String::new();
+        while !text.starts_with(['=', '?']) {
+            text = self.process.line(within)?;
+        }
+        while let line = self.process.line(within)?
+            && !line.is_empty()
+        {
+            text.extend(["\n", &line]);
+        }
+        let answer = text[1..].trim().to_owned();
+        Ok(if text.starts_with('=') { Ok(answer) } else { Err(answer) })
+    }
+
+    fn demand_within(&mut self, command: &str, within: Duration) -> Result<String, Fault> {
+        let refused = |cause: String| format!("it refused {} with {}", quoted(command), quoted(&cause));
+        self.ask(command, within)?.map_err(|cause| Fault::new(Offence::Protocol, refused(cause)))
+    }
+
+    fn demand(&mut self, command: &str) -> Result<String, Fault> {
+        self.demand_within(command, self.patience)
+    }
+
+    /// For a command that a program may lack or refuse.
+    fn offer(&mut self, command: &str) -> Result<(), Fault> {
+        if self.knows(command.split(' ').next().unwrap_or_default()) {
+            drop(self.ask(command, self.patience)?);
+        }
+        Ok(())
+    }
+}
+
+impl<G: Refereed> Driver<G> for Gtp<'_> {
+    fn new_game(&mut self) -> Result<(), Fault> {
+        self.followed = 0;
+        self.demand("boardsize 8")?;
+        self.demand("clear_board")?;
+        // GTP counts whole seconds, and takes none for no limit.
+        let seconds = |time: Duration| time.as_secs().max(1);
+        match (self.limits.tc, self.limits.move_time()) {
+            (Some(tc), _) => self.offer(&match tc.moves {
+                Some(moves) => format!("time_settings 0 {} {moves}", seconds(tc.base)),
+                None => format!("time_settings {} 0 0", seconds(tc.base)),
+            }),
+            (None, Some(time)) => self.offer(&format!("time_settings 0 {} 1", seconds(time))),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn think(&mut self, table: &Table<G>, within: Duration) -> Result<Reply, Fault> {
+        for (ply, mv) in table.moves.iter().enumerate().skip(self.followed) {
+            let command = format!("play {} {mv}", G::SIDES[ply % 2]);
+            // Some programs need a pass, and others refuse one and find it out for themselves.
+            if mv == "pass" { self.offer(&command) } else { self.demand(&command).map(drop) }?;
+        }
+        self.followed = table.moves.len() + 1;
+        let side = table.game.side_to_move();
+        let colour = G::SIDES[side as usize];
+        if let Some(clock) = table.timers[side as usize].clock() {
+            let (seconds, moves) = (clock.remaining.as_secs(), clock.moves_to_go.unwrap_or(0));
+            self.offer(&format!("time_left {colour} {seconds} {moves}"))?;
+        }
+        let mv = self.demand_within(&format!("genmove {colour}"), within)?;
+        Ok(Reply { mv, thought: Thought::default(), time: self.process.answer_time() })
+    }
+
+    fn dismiss(&mut self) {
+        self.process.dismiss("quit");
+    }
+}

@@ -1,0 +1,157 @@
+//! Playing against an NBoard program, as the GUI does: the game once, and then each move.
+
+use std::time::Duration;
+
+use super::{Driver, Reply, Table, Terms};
+use crate::game::Notation;
+use crate::games::othello::ggf::{Allowance, Record, RecordedMove};
+use crate::games::othello::{Othello, Square};
+use crate::league::play::Refereed;
+use crate::league::play::entry::{Offence, Thought};
+use crate::league::play::process::{Fault, Process, quoted};
+
+/// Leaves it to the clock.
+const UNLIMITED_DEPTH: u32 = 60;
+
+pub struct Nboard<'a> {
+    process: Process<'a>,
+    patience: Duration,
+    pings: u64,
+    /// How many of the game's moves the program has, if it has the game.
+    followed: Option<usize>,
+}
+
+impl<'a> Nboard<'a> {
+    pub fn connect(process: Process<'a>, terms: Terms) -> Result<Self, Fault> {
+        if let Some(name) = terms.player.options.keys().next() {
+            let cause = format!("it offers no option {name:?} over NBoard; give it arguments instead");
+            return Err(Fault::new(Offence::Protocol, cause));
+        }
+        let mut nboard = Self { process, patience: terms.patience, pings: 0, followed: None };
+        let depth = terms.player.limits.depth.map_or(UNLIMITED_DEPTH, u32::from);
+        nboard.tell(&format!("nboard 2\nset depth {depth}\n"))?;
+        Ok(nboard)
+    }
+
+    /// Sends whole lines, and waits until the program has dealt with them.
+    fn tell(&mut self, lines: &str) -> Result<(), Fault> {
+        self.pings += 1;
+        self.process.send(&format!("{lines}ping {}", self.pings))?;
+        let pong = format!("pong {}", self.pings);
+        while let line = self.process.line(self.patience)?
+            && line != pong
+        {
+            if line.starts_with("status ERROR") {
+                return Err(Fault::new(Offence::Protocol, format!("it said {}", quoted(&line))));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<G: Refereed> Driver<G> for Nboard<'_> {
+    fn new_game(&mut self) -> Result<(), Fault> {
+        self.followed = None;
+        self.tell("")
+    }
+
+    fn think(&mut self, table: &Table<G>, within: Duration) -> Result<Reply, Fault> {
+        let record = record_of(table);
+        let news = match self.followed.replace(record.moves.len()) {
+            Some(followed) => record.moves[followed..].iter().map(|mv| format!("move {mv}\n")).collect(),
+            None => format!("set game {record}\n"),
+        };
+        self.tell(&news)?;
+        self.process.send("go")?;
+        let mut thought = Thought::default();
+        loop {
+            let line = self.process.line(within)?;
+            let Some(answer) = line.strip_prefix("===") else {
+                read_progress(&line, &mut thought);
+                continue;
+            };
+            let answer = answer.trim();
+            let mut parts = if answer.contains('/') {
+                answer.split('/').collect()
+            } else {
+                answer.split_whitespace().collect::<Vec<_>>()
+            }
+            .into_iter();
+            let mv = parts.next().unwrap_or_default().trim().to_owned();
+            thought.score = parts.next().and_then(hundredths).or(thought.score);
+            return Ok(Reply { mv, thought, time: self.process.answer_time() });
+        }
+    }
+
+    fn dismiss(&mut self) {
+        self.process.dismiss("quit");
+    }
+}
+
+fn record_of<G: Refereed>(table: &Table<G>) -> Record {
+    // Programs read only the clock that both sides share, so that is the mover's.
+    let tc = table.timers[table.game.side_to_move() as usize].control.tc;
+    // A program adds the increment for every move of the record, and the opening's have earned none.
+    let unearned = tc.map_or(Duration::ZERO, |tc| tc.increment);
+    let recorded = |(name, time): (&String, &Option<Duration>)| {
+        Some(RecordedMove { time: time.unwrap_or(unearned), ..RecordedMove::bare(Square::named(name)?) })
+    };
+    Record {
+        remarks: vec![
+            ("PC", "Sigmacut".into()),
+            ("PB", "Black".into()),
+            ("PW", "White".into()),
+            ("RE", "?".into()),
+        ],
+        clocks: [tc.map(|tc| Allowance { main: tc.base, increment: tc.increment }); 2],
+        start: Othello::after::<&str>(table.start.as_deref(), &[]).expect("NBoard plays only Othello"),
+        moves: table.moves.iter().zip(&table.times).filter_map(recorded).collect(),
+    }
+}
+
+fn hundredths(discs: &str) -> Option<i32> {
+    let discs: f64 = discs.split(',').next()?.trim().parse().ok()?;
+    discs.is_finite().then(|| (100.0 * discs).round() as i32)
+}
+
+fn read_progress(line: &str, thought: &mut Thought) {
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["search", _, score, _, depth, ..] => {
+            // A percentage is a certainty and no depth.
+            (thought.score, thought.depth) =
+                (hundredths(score), depth.split('@').next().and_then(|it| it.parse().ok()));
+        }
+        ["nodestats", nodes, ..] => thought.nodes = nodes.parse::<f64>().ok().map(|nodes| nodes as u64),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Dialect, Game, Side};
+    use crate::league::play::control::{Control, Timer};
+
+    #[test]
+    fn the_record_leaves_the_time_that_the_referee_counts() {
+        let moves = ["f5", "d6", "c3"].map(String::from).to_vec();
+        let timers = [Timer::new(Control { tc: "10+2".parse().ok(), ..Control::default() }); 2];
+        let mut table = Table {
+            start: None,
+            game: Othello::after(None, &moves).unwrap(),
+            moves,
+            times: vec![None; 3],
+            timers,
+        };
+        for milliseconds in [500, 3000, 250] {
+            table.play(table.game.legal_moves()[0], Duration::from_millis(milliseconds), Dialect::Standard);
+        }
+        let record = Record::parse(&record_of(&table).to_string()).unwrap();
+        for side in [Side::First, Side::Second] {
+            assert_eq!(
+                record.time_left(side),
+                table.timers[side as usize].clock().map(|clock| clock.remaining)
+            );
+        }
+    }
+}

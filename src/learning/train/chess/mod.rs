@@ -1,0 +1,79 @@
+//! Training the chess net.
+
+mod gradient;
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use self::gradient::Pass;
+use self::samples::Sample;
+use super::{Recipe, Trained};
+use crate::game::Score;
+use crate::games::chess::Chess;
+use crate::games::chess::nnue::{BLOCK, FloatNetwork, MAX_HIDDEN, Network, WEIGHT_LIMIT};
+use crate::learning::records::Labelled;
+use crate::learning::wdl_fit::Outcomes;
+
+const INITIAL_WEIGHT_RANGE: f32 = 0.06;
+const INITIAL_HIDDEN_BIAS: f32 = 0.15;
+
+impl Trained for Chess {
+    type Sample = Sample;
+    type Weights = FloatNetwork;
+
+    const RECIPE: Recipe = Recipe {
+        hidden: 128,
+        epochs: 12,
+        learning_rate: 0.004,
+        weight_decay: 0.2,
+        result_weight: 0.2,
+        seed: 0,
+    };
+    const PARTS: usize = 8;
+    const PART_SIZE: usize = 1024;
+    const WEIGHT_LIMIT: f32 = WEIGHT_LIMIT;
+    const EPSILON: f32 = 1e-8;
+
+    fn check_width(hidden: usize) -> Result<(), String> {
+        let fits = (BLOCK..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(BLOCK);
+        if fits { Ok(()) } else { Err(format!("expected a multiple of {BLOCK} up to {MAX_HIDDEN}")) }
+    }
+
+    /// Only where a static evaluation could be expected to match the search's score.
+    fn sample(position: &Labelled<Self>, _recipe: &Recipe) -> Option<Sample> {
+        let is_quiet = !position.game.in_check() && position.mv.is_quiet() && !position.score.is_decided();
+        is_quiet.then(|| Sample::new(position.game, position.score, position.result))
+    }
+
+    fn initial_weights(recipe: &Recipe, rng: &mut ChaCha8Rng) -> FloatNetwork {
+        let mut network = FloatNetwork::zeroed(recipe.hidden);
+        network.values.fill_with(|| INITIAL_WEIGHT_RANGE * (2.0 * rng.random::<f32>() - 1.0));
+        network.row_mut(FloatNetwork::BIAS_ROW).fill(INITIAL_HIDDEN_BIAS);
+        network
+    }
+
+    fn loss(
+        recipe: &Recipe,
+        weights: &FloatNetwork,
+        samples: &[Sample],
+        gradient: Option<&mut FloatNetwork>,
+    ) -> f64 {
+        Pass::new(recipe.hidden, recipe.result_weight).run(weights, samples, gradient)
+    }
+
+    /// With a WDL model fitted to the net's evaluations of the held-out games.
+    fn export(recipe: &Recipe, weights: &FloatNetwork, held_out: &[Sample]) -> Vec<u8> {
+        let (mut pass, mut outcomes) = (Pass::new(recipe.hidden, recipe.result_weight), Outcomes::default());
+        for sample in held_out {
+            outcomes.add(
+                Score(pass.score(weights, sample) as i32),
+                sample.material.into(),
+                sample.result.into(),
+            );
+        }
+        Network::quantise(weights, outcomes.fit()).to_bytes()
+    }
+}

@@ -1,0 +1,89 @@
+//! Training the Othello net, by temporal differences that run back from the solved end of each game.
+
+mod gradient;
+#[cfg(test)]
+mod tests;
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Recipe, Trained};
+use crate::game::Score;
+use crate::games::othello::evaluation::{FloatLayout, HEAD_SIZE, PatternNet, WEIGHT_LIMIT, WIDTH};
+use crate::games::othello::{Board, Othello};
+use crate::learning::records::Labelled;
+
+const INITIAL_HEAD_RANGE: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug, Hash)]
+#[repr(C, packed(2))]
+pub struct Sample {
+    own: u64,
+    other: u64,
+    target: i16,
+}
+
+impl Sample {
+    fn new(Board { own, other }: Board, target: Score) -> Self {
+        Self { own, other, target: target.0 as i16 }
+    }
+}
+
+impl Trained for Othello {
+    type Sample = Sample;
+    type Weights = Vec<f32>;
+
+    const RECIPE: Recipe = Recipe {
+        hidden: WIDTH,
+        epochs: 6,
+        learning_rate: 0.002,
+        weight_decay: 0.1,
+        result_weight: 0.85,
+        seed: 0,
+    };
+    const PARTS: usize = 2;
+    const PART_SIZE: usize = 16384;
+    const WEIGHT_LIMIT: f32 = WEIGHT_LIMIT;
+    const EPSILON: f32 = 1e-6;
+
+    fn check_width(hidden: usize) -> Result<(), String> {
+        if hidden == WIDTH { Ok(()) } else { Err(format!("the Othello net has {WIDTH} hidden units")) }
+    }
+
+    /// The target mixes the position's score with the next one's target, up to a random move or the end.
+    fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
+        let (mut target, mut share, mut latest) = (0.0, 1.0_f32, position.score.0 as f32);
+        for (score, sign) in
+            position.later.iter().map_while(|(_, score)| *score).zip([-1, 1].into_iter().cycle())
+        {
+            target += share * (1.0 - recipe.result_weight) * latest;
+            (share, latest) = (share * recipe.result_weight, (sign * score.0) as f32);
+        }
+        let target = Score((target + share * latest).round() as i32);
+        // The search never evaluates a position in which the mover must pass.
+        (!position.game.must_pass()).then(|| Sample::new(position.game.board(), target))
+    }
+
+    /// A configuration that never occurs adds nothing, and all heads start alike, so that they read the rows alike.
+    fn initial_weights(_recipe: &Recipe, rng: &mut ChaCha8Rng) -> Vec<f32> {
+        let mut head: [f32; HEAD_SIZE] =
+            std::array::from_fn(|_| INITIAL_HEAD_RANGE * (2.0 * rng.random::<f32>() - 1.0));
+        head[FloatLayout::OUTPUT_BIAS * WIDTH..].fill(0.0);
+        let mut values = vec![0.0; FloatLayout::values()];
+        values[FloatLayout::head_row(0) * WIDTH..].as_chunks_mut().0.fill(head);
+        values
+    }
+
+    fn loss(
+        _recipe: &Recipe,
+        weights: &Vec<f32>,
+        samples: &[Sample],
+        gradient: Option<&mut Vec<f32>>,
+    ) -> f64 {
+        gradient::run(weights, samples, gradient.map(Vec::as_mut_slice))
+    }
+
+    fn export(_recipe: &Recipe, weights: &Vec<f32>, _held_out: &[Sample]) -> Vec<u8> {
+        PatternNet::file_of(weights)
+    }
+}

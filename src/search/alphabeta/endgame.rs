@@ -1,0 +1,67 @@
+//! Nodes that are searched to the end of the game, whose values are final margins and no estimates.
+
+use super::Search;
+use super::node::Node;
+use super::table::{Entry, Selectivity};
+use crate::game::Score;
+use crate::search::{Bound, Depth, Heuristics, Searchable, Window};
+
+impl<G: Searchable> Search<'_, G> {
+    #[inline(always)]
+    pub(super) fn is_solving(&self, depth: Depth) -> bool {
+        self.game.plies_to_end().is_some_and(|plies| plies as Depth <= depth)
+    }
+
+    /// How selective a search of this depth from here may be.
+    #[inline(always)]
+    pub(super) fn selectivity_at(&self, depth: Depth) -> Selectivity {
+        if self.is_solving(depth) {
+            Selectivity::new(false, self.endgame_threshold)
+        } else {
+            self.selectivity
+        }
+    }
+
+    /// Settles a null-window node by the game's own solver, or by what the table knows of its children.
+    #[inline(always)]
+    pub(super) fn settle_endgame(&mut self, window: Window, depth: Depth) -> Option<Score> {
+        if let Some(solved) = self.worker.heuristics.solve(&self.game, window.alpha) {
+            self.nodes += solved.nodes;
+            return Some(solved.score);
+        }
+        self.transposition_cutoff(window, depth)
+    }
+
+    /// A move into a position that is already known to be good enough.
+    fn transposition_cutoff(&mut self, window: Window, depth: Depth) -> Option<Score> {
+        let mut moves = std::mem::take(&mut self.worker.scratch);
+        moves.clear();
+        self.game.for_each_move(|mv| moves.push(mv));
+        let found = moves.iter().filter(|&&mv| !G::is_pass(mv)).find_map(|&mv| {
+            self.game.play(mv);
+            let entry = self.probe_table(depth - 1).filter(|entry| entry.bound != Some(Bound::Lower));
+            let good_enough = entry.filter(|entry: &Entry<_>| -entry.score >= window.beta);
+            let score = self.table_cutoff(good_enough, -window, depth - 1);
+            self.game.undo();
+            score
+        });
+        self.worker.scratch = moves;
+        found.map(|score| -score)
+    }
+
+    /// How selective the search of a finished node really was: an endgame in which nothing was cut is exact.
+    #[inline(always)]
+    pub(super) fn selectivity_of(&self, node: &Node<G::Move>) -> Selectivity {
+        let is_proven = self.is_solving(node.depth) && node.earlier_doubts == self.doubts;
+        if is_proven { Selectivity::EXACT } else { self.selectivity_at(node.depth) }
+    }
+
+    /// The nearest final margin at or beyond `score` on the side of `bound`, and the point halfway from it to
+    /// the nearest on the other side.
+    pub(super) fn on_final_margins(score: Score, bound: Bound) -> (Score, Score) {
+        let step = Self::TUNING.final_score_step;
+        let outward = if bound == Bound::Lower { -1 } else { 1 };
+        let margin = Score(outward * step * (outward * score.0).div_euclid(step));
+        (margin, margin + outward * step / 2)
+    }
+}

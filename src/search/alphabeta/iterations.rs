@@ -1,0 +1,40 @@
+//! The iterations of a search: rising depths and then, if the end of the game is in reach, rising certainty.
+
+use super::settings::last_depth;
+use super::{Search, Tuning};
+use crate::search::{Certainty, Depth, Heuristics, Limits, Searchable};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Iteration {
+    pub depth: Depth,
+    pub certainty: Certainty,
+}
+
+impl<G: Searchable> Search<'_, G> {
+    pub(super) fn iterations(&self, limits: &Limits) -> Vec<Iteration> {
+        let last_depth = last_depth(limits);
+        let estimates = |last| (1..=last).map(|depth| Iteration { depth, certainty: Certainty::Estimate });
+        let end = self.game.plies_to_end().map(|plies| plies as Depth);
+        let goal = limits.solve.or(end.is_some_and(|end| end <= last_depth).then_some(Certainty::Exact));
+        let Some((end, goal)) = end.zip(goal).filter(|&(_, goal)| goal > Certainty::Estimate) else {
+            return estimates(end.map_or(last_depth, |end| last_depth.min(end - 1))).collect();
+        };
+        let Tuning { endgame_lead, .. } = Self::TUNING;
+        let can_cut = !self.shared.settings.probcut.tries(G::Heuristics::STAGES, end - 1).is_empty();
+        // A search that is sure to reach its goal needs only the steps that make it faster.
+        let is_worthwhile = |step: &Certainty| match *step {
+            Certainty::Probable(_) if !can_cut => false,
+            _ if limits.solve.is_none() || limits.clock.is_some() => true,
+            step => [Certainty::STEPS[0], Certainty::STEPS[2], goal].contains(&step),
+        };
+        let mut steps: Vec<_> =
+            Certainty::STEPS.into_iter().filter(|step| *step <= goal).filter(is_worthwhile).collect();
+        if steps.is_empty() && end <= Self::TUNING.solved_at_once {
+            steps.push(Certainty::Exact);
+        }
+        let last_estimate =
+            if steps.is_empty() { last_depth } else { last_depth.min((end - endgame_lead).max(1)) };
+        let endgame = steps.into_iter().map(|certainty| Iteration { depth: end, certainty });
+        estimates(last_estimate.min(end - 1)).chain(endgame).collect()
+    }
+}

@@ -1,0 +1,65 @@
+//! How sure a score is.
+
+use std::fmt;
+
+/// In rising order. Only a game with a known last ply gets beyond an estimate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// The evaluation's word at the horizon.
+    #[default]
+    Estimate,
+    /// Searched to the end of the game, with cuts that are each right in at least this many of a hundred cases.
+    Probable(u8),
+    /// Whether it is a win, a draw or a loss is proven; the margin is not.
+    Outcome,
+    Exact,
+}
+
+/// Each percentage with a t whose Φ(t) reaches it.
+const THRESHOLDS: [(u8, f64); 4] = [(84, 1.0), (93, 1.5), (98, 2.1), (99, 2.7)];
+
+impl Certainty {
+    /// The steps by which an endgame widens.
+    pub const STEPS: [Self; 6] = [
+        Self::Probable(THRESHOLDS[0].0),
+        Self::Probable(THRESHOLDS[1].0),
+        Self::Probable(THRESHOLDS[2].0),
+        Self::Probable(THRESHOLDS[3].0),
+        Self::Outcome,
+        Self::Exact,
+    ];
+
+    /// ProbCut's t in an endgame of this certainty.
+    pub fn threshold(self) -> Option<f64> {
+        THRESHOLDS
+            .iter()
+            .find(|(percent, _)| self == Self::Probable(*percent))
+            .map(|&(_, threshold)| threshold)
+    }
+}
+
+impl fmt::Display for Certainty {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Estimate => write!(out, "estimate"),
+            Self::Probable(percent) => write!(out, "{percent}%"),
+            Self::Outcome => write!(out, "win/loss"),
+            Self::Exact => write!(out, "exact"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{ContinuousCDF, Normal};
+
+    use super::*;
+
+    #[test]
+    fn each_percentage_is_one_that_its_threshold_keeps() {
+        for (percent, threshold) in THRESHOLDS {
+            assert_eq!((100.0 * Normal::standard().cdf(threshold)) as u8, percent);
+        }
+        assert!(Certainty::STEPS.is_sorted());
+    }
+}
