@@ -1,4 +1,4 @@
-"""Real clients against a binary, by default the release one. SIGMACUT and SIGMACUT_DATA override where things are."""
+"""Real clients against the release binary. SIGMACUT and SIGMACUT_DATA override where things are."""
 
 import os
 from pathlib import Path

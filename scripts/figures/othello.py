@@ -141,4 +141,5 @@ def latency(setup: Setup) -> Iterator[str]:
                 time.sleep(0.05)
                 peaks.append(peak_megabytes(process))
                 exchange(process, "quit")
-        yield f"{name}: first reply {summary(starts)}; memory Hash + {max(peaks) - DEFAULT_HASH_MEGABYTES:.0f} MB"
+        beyond_hash = max(peaks) - DEFAULT_HASH_MEGABYTES
+        yield f"{name}: first reply {summary(starts)}; memory Hash + {beyond_hash:.0f} MB"
