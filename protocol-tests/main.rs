@@ -2,6 +2,7 @@
 
 mod client;
 mod folder;
+mod gomoku;
 mod matches;
 mod process;
 mod ranking;

@@ -28,7 +28,7 @@ fn think(client: &mut Client, commands: &str) -> (Vec<String>, String) {
 }
 
 #[cfg(target_os = "linux")]
-fn memory_megabytes(client: &Client, measure: &str) -> u64 {
+pub fn memory_megabytes(client: &Client, measure: &str) -> u64 {
     let status = fs::read_to_string(format!("/proc/{}/status", client.process.0.id())).unwrap();
     let line = status.lines().find(|line| line.starts_with(measure)).unwrap();
     line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() / 1024

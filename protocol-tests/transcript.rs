@@ -1,4 +1,4 @@
-//! Runs the transcripts in `uci/`, `gtp/` and `nboard/`. Their language is described in the README beside them.
+//! Runs the transcripts of each protocol's folder. Their language is described in the README beside them.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -13,7 +13,9 @@ pub const ENDGAME: &str = "---XXO--X-XXOOOOXXOOXOOOXXOXXXXO-XOOXOXOOOXOXOOO--OXX
 const SILENCE: Duration = Duration::from_millis(250);
 
 fn is_search_info(line: &str) -> bool {
-    line.starts_with("info depth ") || line.starts_with("info currmove ")
+    ["info depth ", "info currmove ", "MESSAGE depth ", "MESSAGE line "]
+        .iter()
+        .any(|start| line.starts_with(start))
 }
 
 struct Case {
@@ -58,8 +60,10 @@ impl Case {
     }
 
     fn expect(&self, pattern: &str, may_skip: fn(&str) -> bool) -> Result<(), String> {
-        let pattern =
-            pattern.replace("{move}", "[a-h][1-8][a-h][1-8][qrbn]?").replace("{ponder}", "( ponder \\S+)?");
+        let pattern = pattern
+            .replace("{move}", "[a-h][1-8][a-h][1-8][qrbn]?")
+            .replace("{point}", "\\d+,\\d+")
+            .replace("{ponder}", "( ponder \\S+)?");
         let (pattern, deadline) =
             (Regex::new(&format!("^(?:{pattern})$")).unwrap(), Instant::now() + PATIENCE);
         loop {
@@ -158,4 +162,29 @@ fn gtp() {
 #[test]
 fn nboard() {
     run("nboard/commands.txt");
+}
+
+#[test]
+fn gomoku_and_trees_over_uci() {
+    run("uci/gomoku.txt");
+}
+
+#[test]
+fn gomoku_over_gtp() {
+    run("gtp/gomoku.txt");
+}
+
+#[test]
+fn gomocup() {
+    run("gomocup/commands.txt");
+}
+
+#[test]
+fn gomocup_bad_input() {
+    run("gomocup/bad-input.txt");
+}
+
+#[test]
+fn gomocup_known_faults() {
+    run("gomocup/known-faults.txt");
 }

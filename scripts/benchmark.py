@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from figures import Setup, league, mates, othello, responsiveness, speed, strength
+from figures import Setup, gomoku, league, mates, monte_carlo, othello, responsiveness, speed, strength
 
 ROOT = Path(__file__).resolve().parent.parent
 FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
@@ -33,13 +33,23 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "grhino": othello.grhino,
     "ntest": othello.ntest,
     "othello-latency": othello.latency,
+    "tactics": gomoku.tactics,
+    "wine": gomoku.wine,
+    "pentazen": gomoku.pentazen,
+    "rapfi": gomoku.rapfi,
+    "gomoku-probcut": gomoku.probcut,
+    "gomoku-clients": gomoku.clients,
+    "footprint": gomoku.footprint,
+    "simulations": monte_carlo.simulations,
+    "mcts-uct": monte_carlo.against_uct,
+    "mcts-depth": monte_carlo.against_depth_four,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("figures", nargs="+", choices=[*FIGURES, "all"])
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds chess/ and othello/")
+    parser.add_argument("--data", type=Path, required=True, help="the folder with a folder for each game")
     parser.add_argument("--engine", type=Path, default=ROOT / "target/release/sigmacut")
     parser.add_argument("--referee", type=Path, default=Path("fastchess"), help="the path of fastchess")
     for peer, program in (("toga", "toga2"), ("ethereal", "ethereal-chess"), ("stockfish", "stockfish")):
@@ -47,6 +57,10 @@ def main() -> None:
     parser.add_argument("--grhino", type=Path, default=Path("/usr/games/gtp-rhino"))
     parser.add_argument("--zebra", type=Path, default=Path("scrzebra"), help="with coeffs2.bin beside it")
     parser.add_argument("--ntest", type=Path, default=Path("ntest"), help="with its files beside it")
+    parser.add_argument("--gomoku-referee", type=Path, default=Path("c-gomoku-cli"))
+    parser.add_argument("--cutechess", type=Path, default=Path("cutechess-cli"))
+    for peer in ("wine", "pentazen", "rapfi"):
+        parser.add_argument(f"--{peer}", type=Path, default=Path(f"pbrain-{peer}"))
     parser.add_argument("--concurrency", type=int, default=os.cpu_count())
     parser.add_argument("--output", type=Path, default=ROOT / "target/matches", help="for games and logs")
     arguments = vars(parser.parse_args())

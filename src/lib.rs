@@ -19,4 +19,4 @@ mod league;
 
 mod cli;
 
-pub use cli::run;
+pub use cli::{run, run_engine};

@@ -17,6 +17,11 @@ class Setup:
     grhino: Path
     zebra: Path
     ntest: Path
+    gomoku_referee: Path
+    cutechess: Path
+    wine: Path
+    pentazen: Path
+    rapfi: Path
     concurrency: int
     output: Path
 

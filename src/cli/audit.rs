@@ -14,7 +14,7 @@ pub struct Args {
     /// Search at least this many real cuts again
     #[arg(long, default_value_t = 2500, value_parser = clap::value_parser!(u64).range(1..))]
     cuts: u64,
-    /// Audit the heights up to this [default: in chess 8, or 4 without HeuristicPruning; in Othello 7]
+    /// Audit the heights up to this [default: the game's own, which keeps the audit quick]
     #[arg(long, value_parser = clap::value_parser!(i32).range(1..=40))]
     max_height: Option<Depth>,
 }
@@ -24,6 +24,7 @@ impl Args {
         let options = common.options()?;
         let assets = load_assets::<G>(&options)?;
         let audit = Audit::<G> {
+            start: options.variant.start(),
             evaluator: &assets.evaluator,
             settings: &assets.settings(&options),
             fit: assets.fit(&options).context("there is nothing to audit")?,

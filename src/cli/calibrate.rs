@@ -41,6 +41,7 @@ impl Args {
         ensure_replaceable(&self.output, ProbCutTable::MARK)?;
         let options = common.options()?;
         let calibration = Calibration::<G> {
+            start: options.variant.start(),
             evaluator: &Assets::<G>::load_evaluator(&options)?,
             switches: options.switches,
             designs: G::designs().into_iter().map(|design| self.overrule(design)).collect(),

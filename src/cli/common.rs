@@ -2,14 +2,17 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::config::{self, Assignment};
 use crate::engine::options::{MAX_THREADS, Options};
 use crate::engine::{Assets, Playable};
+use crate::games::gomoku::{Rule, Size};
+use crate::games::{GameName, Variant};
 
 /// A command line that asks for something impossible.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +22,18 @@ pub struct Usage(pub String);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Common {
+    /// The game to play [default: chess; Othello for `solve`, GTP and NBoard; Gomoku for Gomocup]
+    #[arg(long, global = true)]
+    game: Option<GameName>,
+    /// Gomoku's rule [default: freestyle]
+    #[arg(long, global = true)]
+    rule: Option<Rule>,
+    /// Gomoku's board, as 20 or 20x15 [default: 15]
+    #[arg(long, global = true)]
+    size: Option<Size>,
+    /// Append the log, with every line of protocol, to this file; RUST_LOG chooses the level
+    #[arg(long, global = true, value_name = "FILE")]
+    pub log_file: Option<PathBuf>,
     /// Set an engine option; may be repeated
     #[arg(long, global = true, value_name = "NAME=VALUE")]
     set: Vec<Assignment>,
@@ -63,7 +78,46 @@ impl Common {
             options.set(&name, &value)?;
         }
         options.seed = self.seed.unwrap_or(options.seed);
+        options.variant = self.variant(options.variant)?;
         Ok(options)
+    }
+
+    /// `usual`, overruled by the flags. A rule or a size means Gomoku.
+    pub fn variant(&self, usual: Variant) -> Result<Variant> {
+        let is_gomoku = self.rule.is_some() || self.size.is_some();
+        let game = self.game.or(is_gomoku.then_some(GameName::Gomoku)).unwrap_or(usual.game);
+        if is_gomoku && game != GameName::Gomoku {
+            bail!(Usage(format!("--rule and --size are for gomoku, not {}", game.name())));
+        }
+        Ok(Variant { game, rule: self.rule.unwrap_or(usual.rule), size: self.size.unwrap_or(usual.size) })
+    }
+
+    /// Takes what a subcommand or its file has fixed. The flags may only repeat that.
+    pub fn bound_to(
+        mut self,
+        game: Option<GameName>,
+        rule: Option<Rule>,
+        size: Option<Size>,
+    ) -> Result<Self> {
+        fn bind<T: PartialEq + Copy>(
+            flag: &mut Option<T>,
+            fixed: Option<T>,
+            shown: impl Fn(T) -> String,
+        ) -> Result<()> {
+            if let Some((given, fixed)) = flag.zip(fixed).filter(|(given, fixed)| given != fixed) {
+                bail!(Usage(format!(
+                    "{}: this is for {}",
+                    shown(given),
+                    shown(fixed).split(' ').next_back().unwrap_or_default()
+                )));
+            }
+            *flag = flag.or(fixed);
+            Ok(())
+        }
+        bind(&mut self.game, game, |game| format!("--game {}", game.name()))?;
+        bind(&mut self.rule, rule, |rule| format!("--rule {}", rule.name()))?;
+        bind(&mut self.size, size, |size| format!("--size {size}"))?;
+        Ok(self)
     }
 
     pub fn given_seed(&self) -> Option<u64> {

@@ -21,7 +21,7 @@ pub struct Args {
     /// Start no new iteration after this many nodes of a move
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Evaluate by material or mobility alone, as the first generation must
+    /// Evaluate by material, mobility or a count of stones alone, as the first generation must
     #[arg(long)]
     bootstrap: bool,
 }

@@ -102,6 +102,7 @@ impl Args {
             players.iter_mut().zip(1..).for_each(|(player, number)| player.number(number));
         }
         Ok(Plan {
+            variant: common.options()?.variant,
             players,
             own_options: own_options(common)?,
             limits: self.limits,

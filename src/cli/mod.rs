@@ -20,7 +20,7 @@ mod solve;
 mod train;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
@@ -30,6 +30,7 @@ use self::common::{Common, Usage};
 use crate::engine::Playable;
 use crate::games::GameName;
 use crate::games::chess::Chess;
+use crate::games::gomoku::Gomoku;
 use crate::games::othello::Othello;
 use crate::league::play::{LeagueFile, Refereed, reaper};
 use crate::learning::probcut::Calibrated;
@@ -45,9 +46,9 @@ Examples:
   sigmacut match --second depth=3      play two configurations against each other
   sigmacut audit                       test the ProbCut table's error rate";
 
-/// A chess and Othello engine on a calibrated Multi-ProbCut search.
+/// A chess, Othello and Gomoku engine on a calibrated Multi-ProbCut search.
 ///
-/// With no subcommand it speaks UCI, GTP or NBoard on standard input.
+/// With no subcommand it speaks UCI, GTP, NBoard or the Gomocup protocol on standard input.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Cli {
@@ -56,12 +57,17 @@ struct Cli {
     /// The protocol to speak [default: that of the first line]
     #[arg(long)]
     protocol: Option<Protocol>,
-    /// The game to play [default: chess; Othello for `solve`, GTP and NBoard]
-    #[arg(long, global = true)]
-    game: Option<GameName>,
-    /// Append the log, with every line of protocol, to this file; RUST_LOG chooses the level
-    #[arg(long, global = true, value_name = "FILE")]
-    log_file: Option<PathBuf>,
+    #[command(flatten)]
+    common: Common,
+}
+
+/// The Sigmacut engine without its tools. It speaks the Gomocup protocol, UCI, GTP or NBoard on standard input.
+#[derive(Parser)]
+#[command(version)]
+struct EngineCli {
+    /// The protocol to speak [default: that of the first line]
+    #[arg(long)]
+    protocol: Option<Protocol>,
     #[command(flatten)]
     common: Common,
 }
@@ -94,10 +100,31 @@ enum Task {
 /// }
 /// ```
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let Cli { task, protocol, common } = Cli::parse();
+    finish(common, move |common| match task {
+        Some(task) => dispatch(task, common),
+        None => serve::run(protocol, None, &common),
+    })
+}
+
+/// Like [`run`], but without the subcommands, so that a program made of this alone is small.
+/// A first command of no protocol is taken for Gomocup's.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     sigmacut::run_engine()
+/// }
+/// ```
+pub fn run_engine() -> ExitCode {
+    let EngineCli { protocol, common } = EngineCli::parse();
+    finish(common, move |common| serve::run(protocol, Some(Protocol::Gomocup), &common))
+}
+
+fn finish(common: Common, work: impl FnOnce(Common) -> Result<()> + Send + 'static) -> ExitCode {
+    let logged_work =
+        move || start_log(common.log_file.as_deref()).and_then(|()| work(common.with_every_set_flag()));
     // The main thread's stack can be as small as a megabyte.
-    let worker =
-        std::thread::Builder::new().name("cli".into()).stack_size(STACK_BYTES).spawn(move || dispatch(cli));
+    let worker = std::thread::Builder::new().name("cli".into()).stack_size(STACK_BYTES).spawn(logged_work);
     let error = match worker.map(|worker| worker.join()) {
         Ok(Ok(Ok(()))) => return ExitCode::SUCCESS,
         Ok(Ok(Err(error))) => error,
@@ -109,18 +136,23 @@ pub fn run() -> ExitCode {
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 
-fn dispatch(cli: Cli) -> Result<()> {
-    start_log(cli.log_file.as_deref())?;
-    let common = cli.common.with_every_set_flag();
-    let Some(task) = cli.task else { return serve::run(cli.protocol, cli.game, &common) };
+fn dispatch(task: Task, common: Common) -> Result<()> {
     let file = task.league_file().map(LeagueFile::read).transpose()?.unwrap_or_default();
-    let own_game = task.only_game().or(file.game);
-    if let Some((own, given)) = own_game.zip(cli.game).filter(|(own, given)| own != given) {
-        bail!(Usage(format!("--game {}: this is for {}", given.name(), own.name())));
+    let common = match task {
+        Task::Solve(_) => common.bound_to(Some(GameName::Othello), None, None),
+        Task::FitWdl(_) => common.bound_to(Some(GameName::Chess), None, None),
+        _ => common.bound_to(file.game, file.rule, file.size),
+    }?;
+    let variant = common.variant(common.options().unwrap_or_default().variant)?;
+    if matches!(task, Task::Bench(_) | Task::Datagen(_) | Task::Train(_)) && variant.start_text().is_some() {
+        bail!(Usage(
+            "this is for freestyle on 15x15 alone; every rule and size uses the same weights".into()
+        ));
     }
-    match own_game.or(cli.game).unwrap_or_else(|| common.options().unwrap_or_default().game) {
+    match variant.game {
         GameName::Chess => task.run::<Chess>(&file, &common),
         GameName::Othello => task.run::<Othello>(&file, &common),
+        GameName::Gomoku => task.run::<Gomoku>(&file, &common),
     }
 }
 
@@ -129,14 +161,6 @@ impl Task {
         match self {
             Self::League(args) => Some(&args.file),
             Self::Learn(args) if args.needs_games() => Some(&args.file),
-            _ => None,
-        }
-    }
-
-    fn only_game(&self) -> Option<GameName> {
-        match self {
-            Self::Solve(_) => Some(GameName::Othello),
-            Self::FitWdl(_) => Some(GameName::Chess),
             _ => None,
         }
     }

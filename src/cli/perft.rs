@@ -14,16 +14,17 @@ pub struct Args {
     /// Plies to look ahead
     #[arg(value_parser = clap::value_parser!(u32).range(0..=MAX_PLY as i64))]
     depth: u32,
-    /// A FEN, of Chess960 too; in Othello a transcript, an OBF line or GGF [default: the start position]
+    /// A FEN, of Chess960 too; in Othello a transcript, an OBF line or GGF; in Gomoku moves such as h8i9 [default: the start position]
     #[arg(long, allow_hyphen_values = true)]
     position: Option<String>,
 }
 
 impl Args {
     pub fn run<G: Notation>(self, common: &Common) -> Result<()> {
+        let start: G = common.options()?.variant.start();
         let game = match self.position.as_deref() {
-            None | Some("startpos") => G::default(),
-            Some(text) => G::parse_position(text).map_err(|error| Usage(format!("--position: {error}")))?,
+            None | Some("startpos") => start,
+            Some(text) => start.parse_alike(text).map_err(|error| Usage(format!("--position: {error}")))?,
         };
         let dialect = if common.options()?.chess960 { Dialect::Chess960 } else { Dialect::Standard };
         let mut by_move = BTreeMap::new();

@@ -27,8 +27,8 @@ pub struct RunFlags {
     /// The file that keeps every game, and from which the same command goes on
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-    /// Also write the games for other tools, as PGN or GGF
-    #[arg(long, value_name = "FILE", visible_aliases = ["pgn", "ggf"])]
+    /// Also write the games for other tools, as PGN, GGF or SGF
+    #[arg(long, value_name = "FILE", visible_aliases = ["pgn", "ggf", "sgf"])]
     record: Option<PathBuf>,
     /// Go on with a journal although a program's file differs from the one that played it
     #[arg(long)]
@@ -125,6 +125,7 @@ pub fn own_options(common: &Common) -> Result<Vec<(String, String)>> {
 
 pub fn plan_from(file: &LeagueFile, path: &Path, common: &Common) -> Result<Plan> {
     Ok(Plan {
+        variant: common.options()?.variant,
         players: file.players.clone(),
         own_options: own_options(common)?,
         limits: file.limits,

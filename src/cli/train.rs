@@ -22,7 +22,7 @@ pub struct Args {
     /// The weights file to write
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Hidden units [default: 128 a side in chess, where it is a multiple of 32; 16 in Othello]
+    /// Hidden units [default: 128 a side in chess, where it is a multiple of 32; 16 in Othello and Gomoku]
     #[arg(long)]
     hidden: Option<usize>,
     /// Passes over the data [default: the game's own]

@@ -51,12 +51,19 @@ impl<G: Playable> Assets<G> {
 
     pub fn settings(&self, options: &Options) -> Settings {
         let plan = self.fit(options).map(|fit| Plan::new(fit, options.probcut, options.probcut_threshold()));
-        Settings { techniques: options.techniques(), probcut: plan.unwrap_or_default() }
+        Settings {
+            techniques: options.techniques(),
+            probcut: plan.unwrap_or_default(),
+            #[cfg(feature = "tune")]
+            tuning: Some(options.tunables.tuning(options.variant.game))
+                .filter(|_| options.variant.game.name() == G::NAME),
+        }
     }
 
     pub fn pool(&self, options: &Options) -> Result<Pool<G>> {
-        let mut pool =
-            Pool::new(self.evaluator.clone(), self.settings(options), options.hash_megabytes as usize)?;
+        let mut pool = Pool::new(self.evaluator.clone(), self.settings(options), 1)?;
+        pool.allocate(options.searcher, options.hash_megabytes as usize)?;
+        pool.monte_carlo = options.monte_carlo();
         pool.set_threads(options.threads as usize);
         Ok(pool)
     }
@@ -99,6 +106,7 @@ mod tests {
     use super::*;
     use crate::games::chess::Chess;
     use crate::games::chess::nnue::{Network, Nnue};
+    use crate::games::gomoku::Gomoku;
     use crate::games::othello::Othello;
 
     #[test]
@@ -106,9 +114,13 @@ mod tests {
         let mut options = Options::default();
         let (chess, othello) =
             (Assets::<Chess>::load(&options).unwrap(), Assets::<Othello>::load(&options).unwrap());
+        let gomoku = Assets::<Gomoku>::load(&options).unwrap();
         for heuristic_pruning in [true, false] {
             options.heuristic_pruning = heuristic_pruning;
-            assert_eq!((chess.misfit(&options), othello.misfit(&options)), (None, None));
+            assert_eq!(
+                [chess.misfit(&options), othello.misfit(&options), gomoku.misfit(&options)],
+                [None, None, None]
+            );
         }
     }
 

@@ -2,12 +2,15 @@
 
 mod assets;
 pub mod bench;
+mod handicap;
 mod inbox;
 mod messages;
 pub mod options;
 mod playable;
 mod session;
 mod thinking;
+#[cfg(feature = "tune")]
+mod tunables;
 
 use std::io;
 use std::thread::{self, JoinHandle};
@@ -20,9 +23,10 @@ pub use playable::Playable;
 use self::inbox::Inbox;
 use self::options::Options;
 use self::session::Session;
-use crate::games::GameName;
 use crate::games::chess::Chess;
+use crate::games::gomoku::Gomoku;
 use crate::games::othello::Othello;
+use crate::games::{GameName, Variant};
 use crate::search::STACK_BYTES;
 
 /// The two ends of a running search thread.
@@ -36,26 +40,29 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn spawn(game: GameName) -> io::Result<Self> {
+    /// With a Hash of a megabyte, if it `defers_memory`. Any other option is for a command to set.
+    pub fn spawn(variant: Variant, defers_memory: bool) -> io::Result<Self> {
+        let mut options = Options::default();
+        options.variant = variant;
+        options.hash_megabytes = if defers_memory { 1 } else { options.hash_megabytes };
         let (commands, command_receiver) = unbounded();
         let (event_sender, events) = unbounded();
         let thread = thread::Builder::new()
             .name("search".into())
             .stack_size(STACK_BYTES)
-            .spawn(move || serve(Inbox::new(command_receiver, event_sender), game))?;
+            .spawn(move || serve(Inbox::new(command_receiver, event_sender), options))?;
         Ok(Self { commands, events, thread })
     }
 }
 
 /// Runs a session, and another whenever the game is changed.
-fn serve(inbox: Inbox, game: GameName) -> anyhow::Result<()> {
-    let mut options = Options::default();
-    options.game = game;
+fn serve(inbox: Inbox, options: Options) -> anyhow::Result<()> {
     let mut next = Some((inbox, options));
     while let Some((inbox, options)) = next {
-        next = match options.game {
+        next = match options.variant.game {
             GameName::Chess => Session::<Chess>::new(inbox, options)?.run(),
             GameName::Othello => Session::<Othello>::new(inbox, options)?.run(),
+            GameName::Gomoku => Session::<Gomoku>::new(inbox, options)?.run(),
         };
     }
     Ok(())

@@ -1,17 +1,21 @@
 //! The options, declared once for every protocol and subcommand.
 
-use crate::games::GameName;
+use super::handicap::{ELO_RANGE, Handicap};
+use crate::games::Variant;
 use crate::search::alphabeta::Techniques;
 use crate::search::alphabeta::probcut::Mode;
+use crate::search::{Searcher, mcts};
 
 pub const MAX_THREADS: u64 = 1024;
-const PROBCUT_MODES: [(&str, Mode); 3] =
-    [("multi", Mode::Multi), ("single", Mode::Single), ("off", Mode::Off)];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
-    pub game: GameName,
+    pub variant: Variant,
+    pub searcher: Searcher,
+    exploration: u64,
     pub hash_megabytes: u64,
+    /// Until it is, a protocol may size it by the clock.
+    pub is_hash_chosen: bool,
     pub threads: u64,
     pub multi_pv: u64,
     /// Tells a GUI that the engine can ponder; `go ponder` works either way.
@@ -19,6 +23,8 @@ pub struct Options {
     pub move_overhead_ms: u64,
     pub chess960: bool,
     pub show_wdl: bool,
+    limits_strength: bool,
+    elo: u64,
     pub syzygy_path: String,
     pub syzygy_probe_limit: u64,
     pub eval_file: String,
@@ -29,12 +35,17 @@ pub struct Options {
     /// The single switches, before `HeuristicPruning` has its say.
     pub switches: Techniques,
     pub seed: u64,
+    #[cfg(feature = "tune")]
+    pub tunables: super::tunables::Tunables,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
-            game: GameName::Chess,
+            variant: Variant::default(),
+            searcher: Searcher::default(),
+            exploration: 0,
+            is_hash_chosen: false,
             hash_megabytes: 16,
             threads: 1,
             multi_pv: 1,
@@ -42,6 +53,8 @@ impl Default for Options {
             move_overhead_ms: 10,
             chess960: false,
             show_wdl: false,
+            limits_strength: false,
+            elo: *ELO_RANGE.start(),
             syzygy_path: String::new(),
             syzygy_probe_limit: 7,
             eval_file: String::new(),
@@ -51,6 +64,8 @@ impl Default for Options {
             heuristic_pruning: true,
             switches: Techniques::all(),
             seed: 0,
+            #[cfg(feature = "tune")]
+            tunables: Default::default(),
         }
     }
 }
@@ -59,7 +74,7 @@ impl Default for Options {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     Nothing,
-    ResizeTable,
+    Allocate,
     ClearTable,
     SetThreads,
     OpenOracle,
@@ -106,31 +121,45 @@ trait Choice {
     fn choose(&mut self, place: usize);
 }
 
-impl Choice for Mode {
+/// A choice that is nothing but one of its names.
+trait Named: Copy + PartialEq + 'static {
+    const NAMED: &[(&str, Self)];
+}
+
+impl Named for Mode {
+    const NAMED: &[(&str, Self)] = &[("multi", Self::Multi), ("single", Self::Single), ("off", Self::Off)];
+}
+
+impl Named for Searcher {
+    const NAMED: &[(&str, Self)] =
+        &[("alphabeta", Self::AlphaBeta), ("mcts", Self::Mcts), ("uct", Self::Uct)];
+}
+
+impl<T: Named> Choice for T {
     fn names(&self) -> Vec<(&'static str, bool)> {
-        PROBCUT_MODES.map(|(name, mode)| (name, mode == *self)).into()
+        T::NAMED.iter().map(|(name, value)| (*name, value == self)).collect()
     }
 
     fn choose(&mut self, place: usize) {
-        *self = PROBCUT_MODES[place].1;
+        *self = T::NAMED[place].1;
     }
 }
 
-impl Choice for GameName {
+impl Choice for Variant {
     fn names(&self) -> Vec<(&'static str, bool)> {
-        Self::ALL.map(|game| (game.name(), game == *self)).into()
+        Self::NAMED.map(|(name, ..)| (name, name == self.in_uci().1)).into()
     }
 
     fn choose(&mut self, place: usize) {
-        *self = Self::ALL[place];
+        (_, self.game, self.rule) = Self::NAMED[place];
     }
 }
 
 fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
     use Effect::*;
     use Field::*;
-    let named: [(&str, Field, Effect); 17] = [
-        ("Hash", Number(|all| &mut all.hash_megabytes, 1, 1 << 25), ResizeTable),
+    let named: [(&str, Field, Effect); 21] = [
+        ("Hash", Number(|all| &mut all.hash_megabytes, 1, 1 << 25), Allocate),
         ("Clear Hash", Button, ClearTable),
         ("Threads", Number(|all| &mut all.threads, 1, MAX_THREADS), SetThreads),
         ("MultiPV", Number(|all| &mut all.multi_pv, 1, 500), Nothing),
@@ -138,11 +167,15 @@ fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
         ("Move Overhead", Number(|all| &mut all.move_overhead_ms, 0, 5000), Nothing),
         ("UCI_Chess960", Switch(|all| &mut all.chess960), Nothing),
         ("UCI_ShowWDL", Switch(|all| &mut all.show_wdl), Nothing),
-        ("UCI_Variant", Choice(|all| &mut all.game), ChangeGame),
+        ("UCI_LimitStrength", Switch(|all| &mut all.limits_strength), Nothing),
+        ("UCI_Elo", Number(|all| &mut all.elo, *ELO_RANGE.start(), *ELO_RANGE.end()), Nothing),
+        ("UCI_Variant", Choice(|all| &mut all.variant), ChangeGame),
         ("SyzygyPath", Text(|all| &mut all.syzygy_path), OpenOracle),
         ("SyzygyProbeLimit", Number(|all| &mut all.syzygy_probe_limit, 0, 7), LimitOracle),
         ("EvalFile", Text(|all| &mut all.eval_file), LoadEvaluation),
         ("ProbCutFile", Text(|all| &mut all.probcut_file), LoadProbCutTable),
+        ("Searcher", Choice(|all| &mut all.searcher), Allocate),
+        ("Exploration", Number(|all| &mut all.exploration, 0, 10_000), Nothing),
         ("ProbCut", Choice(|all| &mut all.probcut), ChangePruning),
         ("ProbCutThreshold", Number(|all| &mut all.probcut_threshold, 0, 1000), ChangePruning),
         ("HeuristicPruning", Switch(|all| &mut all.heuristic_pruning), ChangePruning),
@@ -161,8 +194,17 @@ impl Options {
         (self.probcut_threshold > 0).then(|| self.probcut_threshold as f64 / 100.0)
     }
 
+    pub fn handicap(&self) -> Option<Handicap> {
+        self.limits_strength.then(|| Handicap::new(self.elo))
+    }
+
+    pub fn monte_carlo(&self) -> mcts::Settings {
+        let exploration = (self.exploration > 0).then(|| self.exploration as f64 / 100.0);
+        mcts::Settings { exploration, seed: self.seed }
+    }
+
     /// Every option with its present value.
-    pub fn list(&self) -> Vec<(&'static str, Value)> {
+    pub fn list(&self) -> Vec<(String, Value)> {
         let mut all = self.clone();
         let mut value_of = |field| match field {
             Field::Number(get, min, max) => Value::Number { value: *get(&mut all), min, max },
@@ -176,12 +218,19 @@ impl Options {
             }
             Field::Button => Value::Button,
         };
-        declarations().map(|(name, field, _)| (name, value_of(field))).collect()
+        let declared = declarations().map(|(name, field, _)| (name.to_owned(), value_of(field)));
+        #[cfg(feature = "tune")]
+        let declared = declared.chain(self.tunables.list(self.variant.game));
+        declared.collect()
     }
 
     /// Names and choices match in any case, and names with or without their spaces.
     /// A refused value changes nothing.
     pub fn set(&mut self, name: &str, value: &str) -> Result<Effect, OptionError> {
+        #[cfg(feature = "tune")]
+        if let Some(outcome) = self.tunables.set(name.trim(), value) {
+            return outcome.map(|()| Effect::ChangePruning);
+        }
         let squeezed = |name: &str| name.split_whitespace().collect::<String>().to_lowercase();
         let wanted = squeezed(name);
         let (name, field, effect) = declarations()
@@ -205,6 +254,7 @@ impl Options {
             }
             Field::Button => {}
         }
+        self.is_hash_chosen |= name == "Hash";
         Ok(effect)
     }
 }
@@ -220,7 +270,9 @@ mod tests {
 
     #[test]
     fn every_option_shows_the_value_that_it_was_given_and_no_other_changes() {
-        for (index, (name, default)) in Options::default().list().into_iter().enumerate() {
+        for (index, (name, default)) in
+            Options::default().list().into_iter().enumerate().take(declarations().count())
+        {
             let (text, changed) = match default {
                 Value::Number { min, max, .. } => {
                     ((max - 1).to_string(), Value::Number { value: max - 1, min, max })
@@ -236,7 +288,7 @@ mod tests {
             let mut expected = options.list();
             expected[index].1 = changed;
             options.set(&name.to_uppercase().replace(' ', ""), &text).unwrap();
-            assert_eq!(options.list(), expected);
+            assert_eq!(options.list()[..declarations().count()], expected[..declarations().count()]);
         }
     }
 

@@ -1,9 +1,12 @@
 //! What the engine needs of a game beyond searching it: its files, and how its scores are shown.
 
 use super::Shown;
-use crate::game::{Notation, Score};
+use super::options::Options;
+use crate::game::{Dialect, Notation, Score};
 use crate::games::chess::nnue::{Network, Nnue};
 use crate::games::chess::{Chess, Tablebases};
+use crate::games::gomoku::Gomoku;
+use crate::games::gomoku::evaluation::{self, SCORE_UNIT, ShapeNet, Weights};
 use crate::games::othello::evaluation::PatternNet;
 use crate::games::othello::{DISC, Othello};
 use crate::search::{Depth, Searchable};
@@ -17,6 +20,11 @@ pub trait Playable: Searchable + Notation {
     fn embedded_evaluator() -> Self::Evaluator;
 
     fn read_evaluator(bytes: &[u8]) -> anyhow::Result<Self::Evaluator>;
+
+    /// How UCI spells the moves.
+    fn dialect(options: &Options) -> Dialect {
+        if options.chess960 { Dialect::Chess960 } else { Dialect::Standard }
+    }
 
     /// The oracle whose files lie on `path`, a summary of them, and what was wrong with any.
     fn open_oracle(_path: &str) -> (Self::Oracle, Option<String>, Vec<String>) {
@@ -95,5 +103,36 @@ impl Playable for Othello {
     /// A disc counts as a pawn does.
     fn show(&self, _evaluator: &PatternNet, score: Score) -> Shown {
         Shown::Centipawns(score.0 * 100 / DISC)
+    }
+}
+
+impl Playable for Gomoku {
+    const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../weights/gomoku-probcut.toml");
+    const BENCH_POSITIONS: &'static str = include_str!("../games/gomoku/bench.txt");
+    const BENCH_DEPTH: Depth = 16;
+
+    fn embedded_evaluator() -> ShapeNet {
+        ShapeNet::new(Weights::embedded())
+    }
+
+    fn read_evaluator(bytes: &[u8]) -> anyhow::Result<ShapeNet> {
+        Ok(ShapeNet::new(Weights::from_bytes(bytes)?))
+    }
+
+    fn dialect(_options: &Options) -> Dialect {
+        Dialect::Drops
+    }
+
+    /// As in chess, 100 is worth three quarters of a point.
+    fn show(&self, _evaluator: &ShapeNet, score: Score) -> Shown {
+        let estimate =
+            || Shown::Centipawns((100.0 * score.0 as f32 / (SCORE_UNIT * 3_f32.ln())).round() as i32);
+        score.mate_in_moves().map_or_else(estimate, Shown::Mate)
+    }
+
+    /// The net tells a draw from an even chance no more than a score does.
+    fn chances(&self, _evaluator: &ShapeNet, score: Score) -> Option<[u32; 3]> {
+        let wins = (1000.0 * evaluation::expected_points(score)).round() as u32;
+        Some([wins, 0, 1000 - wins])
     }
 }

@@ -21,6 +21,8 @@ pub struct Session<G: Playable> {
     pub(super) debug: bool,
     /// A queued search's clock cannot have started before the one ahead of it ended.
     pub(super) last_answer: Instant,
+    /// Gives each weakened move its own random numbers.
+    pub(super) searches: u64,
     misfit: Option<String>,
 }
 
@@ -29,7 +31,7 @@ impl<G: Playable> Session<G> {
         let last_answer = Instant::now();
         let assets = Assets::load(&options)?;
         let pool = assets.pool(&options)?;
-        let game = Some(G::default());
+        let game = Some(options.variant.start());
         let mut session = Self {
             inbox,
             options: options.clone(),
@@ -38,6 +40,7 @@ impl<G: Playable> Session<G> {
             game,
             debug: false,
             last_answer,
+            searches: 0,
             misfit: None,
         };
         session.open_oracle(&options);
@@ -46,7 +49,7 @@ impl<G: Playable> Session<G> {
 
     /// Until the input ends, or until the game is changed; then it hands over what the next session needs.
     pub fn run(mut self) -> Option<(Inbox, Options)> {
-        while self.options.game.name() == G::NAME {
+        while self.options.variant.game.name() == G::NAME {
             let command = self.inbox.next().filter(|command| !matches!(command, Command::Quit(_)))?;
             if let Err(error) = self.carry_out(command) {
                 self.inbox.send(Event::Error(format!("{error:#}")));
@@ -66,7 +69,7 @@ impl<G: Playable> Session<G> {
             Command::NewGame => self.pool.clear(),
             Command::SetPosition(setup) => {
                 self.game = None;
-                self.game = setup.map(|setup| set_up(&setup)).transpose()?;
+                self.game = setup.map(|setup| set_up(&setup, self.options.variant.start())).transpose()?;
             }
             Command::Go(go) => self.think(&go),
             Command::Perft(depth) => self.perft(depth)?,
@@ -85,15 +88,19 @@ impl<G: Playable> Session<G> {
     }
 
     pub(super) fn dialect(&self) -> Dialect {
-        if self.options.chess960 { Dialect::Chess960 } else { Dialect::Standard }
+        G::dialect(&self.options)
     }
 
     /// An option that cannot take effect keeps its old value.
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let mut options = self.options.clone();
         match options.set(name, value)? {
-            Effect::Nothing | Effect::ChangePruning | Effect::ChangeGame => {}
-            Effect::ResizeTable => self.pool.resize_table(options.hash_megabytes as usize)?,
+            Effect::Nothing | Effect::ChangePruning => {}
+            Effect::ChangeGame if options.variant == self.options.variant => {}
+            Effect::ChangeGame => {
+                self.game = (options.variant.game.name() == G::NAME).then(|| options.variant.start());
+            }
+            Effect::Allocate => self.pool.allocate(options.searcher, options.hash_megabytes as usize)?,
             Effect::ClearTable => self.pool.clear(),
             Effect::SetThreads => self.pool.set_threads(options.threads as usize),
             Effect::OpenOracle => self.open_oracle(&options),
@@ -104,7 +111,7 @@ impl<G: Playable> Session<G> {
             }
             Effect::LoadProbCutTable => self.assets.table = Assets::<G>::load_table(&options)?,
         }
-        self.pool.settings = self.assets.settings(&options);
+        (self.pool.settings, self.pool.monte_carlo) = (self.assets.settings(&options), options.monte_carlo());
         let misfit = self.assets.misfit(&options);
         if let Some(news) = misfit.clone().filter(|_| misfit != self.misfit) {
             self.inbox.send(Event::Warning(news));
@@ -172,8 +179,8 @@ fn until_stopped(inbox: &mut Inbox) -> impl FnMut() -> bool {
     move || started.elapsed() < BRIEF || !inbox.poll(false).stop
 }
 
-fn set_up<G: Playable>(setup: &Setup) -> Result<G> {
-    let mut game = setup.start.as_deref().map_or_else(|| Ok(G::default()), G::parse_position)?;
+fn set_up<G: Playable>(setup: &Setup, start: G) -> Result<G> {
+    let mut game = setup.start.as_deref().map(|text| start.parse_alike(text)).transpose()?.unwrap_or(start);
     for (index, text) in setup.moves.iter().enumerate() {
         game.play_text(text).with_context(|| format!("at ply {} of the move list", index + 1))?;
         game.trim_history();

@@ -2,11 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::handicap::Handicap;
 use super::inbox::Inbox;
 use super::session::Session;
 use super::{Event, Go, Info, Playable, ShownLine};
 use crate::game::Dialect;
-use crate::search::{Certainty, Clock, Depth, Limits, Line, Order, Report, Request, Supervisor};
+use crate::search::{Certainty, Clock, Depth, Heuristics, Limits, Line, Order, Report, Request, Supervisor};
 
 impl<G: Playable> Session<G> {
     pub(super) fn think(&mut self, go: &Go) {
@@ -25,10 +29,12 @@ impl<G: Playable> Session<G> {
 
     fn best_line(&mut self, game: G, go: &Go) -> Vec<String> {
         let limits = limits_for(go, G::colour_index(game.side_to_move()));
+        let (lines, handicap) = (go.lines.unwrap_or(self.options.multi_pv as usize), self.options.handicap());
+        let candidates = || G::Heuristics::sensible_moves(&game).len().clamp(1, Handicap::CANDIDATES);
         let request = Request {
-            limits,
+            limits: handicap.map_or(limits, |handicap| handicap.limits(limits)),
             only_moves: self.legal_among(&game, &go.only_moves),
-            lines: go.lines.unwrap_or(self.options.multi_pv as usize),
+            lines: handicap.map_or(lines, |_| lines.max(candidates())),
             move_overhead: Duration::from_millis(self.options.move_overhead_ms),
             started: go.received.max(self.last_answer),
         };
@@ -38,10 +44,22 @@ impl<G: Playable> Session<G> {
             evaluator: &self.assets.evaluator,
             dialect: self.dialect(),
             shows_wdl: self.options.show_wdl,
+            lines,
             last_nodes: None,
             orders: Orders::new(&mut self.inbox, go, go.infinite || limits == Limits::default()),
         };
-        let report = self.pool.search(&game, &request, &mut streamer);
+        let mut report = self.pool.search(&game, &request, &mut streamer);
+        self.searches += 1;
+        if let Some(handicap) = handicap {
+            let mut rng = ChaCha8Rng::seed_from_u64(self.options.seed << 32 ^ self.searches ^ game.key());
+            let candidates = candidates().min(report.lines.len());
+            handicap.choose(
+                &mut report.lines[..candidates],
+                G::Heuristics::TUNING.three_to_one_lead,
+                &mut rng,
+            );
+            streamer.last_nodes = None;
+        }
         streamer.progress(&report);
         streamer.orders.wait_for_release();
         let line = streamer.game.line_text(&report.lines[0].moves, streamer.dialect);
@@ -117,6 +135,8 @@ struct Streamer<'a, G: Playable> {
     evaluator: &'a G::Evaluator,
     dialect: Dialect,
     shows_wdl: bool,
+    /// How many are shown.
+    lines: usize,
     /// Tells a final report that repeats the last one.
     last_nodes: Option<(Depth, Certainty, u64)>,
     orders: Orders<'a>,
@@ -142,7 +162,7 @@ impl<G: Playable> Supervisor<G::Move> for Streamer<'_, G> {
         let &Report { depth, certainty, selective_depth, ref lines, nodes, oracle_hits, elapsed, table_fill } =
             report;
         if self.last_nodes.replace((depth, certainty, nodes)) != Some((depth, certainty, nodes)) {
-            let lines = lines.iter().map(|line| self.shown(line)).collect();
+            let lines = lines.iter().take(self.lines).map(|line| self.shown(line)).collect();
             let info =
                 Info { depth, certainty, selective_depth, lines, nodes, oracle_hits, elapsed, table_fill };
             self.orders.inbox.send(Event::Info(info));

@@ -56,7 +56,7 @@ fn check_moves<G: Game>(game: &mut G, rng: &mut ChaCha8Rng) {
 }
 
 fn check_notation<G: Notation>(game: &G) {
-    for dialect in [Dialect::Standard, Dialect::Chess960] {
+    for dialect in [Dialect::Standard, Dialect::Chess960, Dialect::Drops] {
         let text = game.position_text(dialect);
         let reread = G::parse_position(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!(reread.key(), game.key(), "{text}");

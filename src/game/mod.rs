@@ -5,10 +5,13 @@ pub mod conformance;
 mod perft;
 mod score;
 
+use std::cmp::Ordering;
 use std::fmt::Debug;
 use std::num::NonZeroU16;
 
 pub use perft::divide;
+use rand::Rng;
+use rand::seq::IndexedRandom;
 pub use score::{MAX_PLY, Outcome, Ply, Score};
 
 /// The two players, in the order in which they open a game.
@@ -75,6 +78,28 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
         moves
     }
 
+    /// The legal moves from which a random opening draws.
+    fn opening_moves(&self) -> Vec<Self::Move> {
+        self.legal_moves()
+    }
+
+    /// How the mover fares beside the opponent if both play uniformly random moves to the end.
+    /// Leaves the game as it was.
+    fn play_out(&mut self, rng: &mut impl Rng) -> Ordering {
+        let (mut moves, mut plies) = (Vec::with_capacity(64), 0);
+        let outcome = loop {
+            if let Some(outcome) = self.outcome() {
+                break outcome.score(0);
+            }
+            moves.clear();
+            self.for_each_move(|mv| moves.push(mv));
+            self.play(*moves.choose(rng).expect("the game is not over"));
+            plies += 1;
+        };
+        (0..plies).for_each(|_| self.undo());
+        if plies % 2 == 0 { outcome } else { -outcome }.cmp(&Score::DRAW)
+    }
+
     /// Frees the history that the rules no longer need. Earlier moves cannot be undone afterwards.
     fn trim_history(&mut self) {}
 
@@ -96,6 +121,8 @@ pub enum Dialect {
     Standard,
     /// Castling is written as the king taking its rook.
     Chess960,
+    /// A stone is written as a pawn that is dropped.
+    Drops,
 }
 
 /// Text that names no position or no legal move.
@@ -118,6 +145,11 @@ pub trait Notation: Game {
     }
 
     fn parse_position(text: &str) -> Result<Self, NotationError>;
+
+    /// Reads a position whose text may leave its rules open; they are then this one's.
+    fn parse_alike(&self, text: &str) -> Result<Self, NotationError> {
+        Self::parse_position(text)
+    }
 
     /// The text that [`Self::parse_position`] reads.
     fn position_text(&self, dialect: Dialect) -> String;

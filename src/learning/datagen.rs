@@ -69,7 +69,7 @@ impl Datagen<'_> {
             },
             |pool, number| {
                 let mut rng = rng_for(Purpose::Datagen, self.seed, number);
-                self_play::play(pool, Limits::about_nodes(self.nodes), number, &mut rng)
+                self_play::play(pool, &G::default(), Limits::about_nodes(self.nodes), number, &mut rng)
             },
             |record| {
                 journal.append(&record.to_bytes())?;

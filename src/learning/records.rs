@@ -64,6 +64,20 @@ pub struct Labelled<'a, G: Game> {
     pub later: &'a [(G::Move, Option<Score>)],
 }
 
+impl<G: Game> Labelled<'_, G> {
+    /// The `worth` of the position's score, blended with the same blend of the next position, which has the share
+    /// `carry`. It looks ahead as far as a random move or the end.
+    pub fn blended(&self, carry: f32, worth: impl Fn(Score) -> f32) -> f32 {
+        let (mut sum, mut share, mut latest) = (0.0, 1.0_f32, worth(self.score));
+        for (score, sign) in self.later.iter().map_while(|(_, score)| *score).zip([-1, 1].into_iter().cycle())
+        {
+            sum += share * (1.0 - carry) * latest;
+            (share, latest) = (share * carry, worth(Score(sign * score.0)));
+        }
+        sum + share * latest
+    }
+}
+
 /// Replays every game of a data file.
 pub fn for_each_position<G: Game>(path: &Path, mut visit: impl FnMut(Labelled<G>)) -> Result<()> {
     let mut reader = RecordReader::open(path, FORMAT)?;

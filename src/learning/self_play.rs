@@ -10,6 +10,8 @@ use super::records::GameRecord;
 use crate::game::{Outcome, Score};
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::{Network, Nnue};
+use crate::games::gomoku::Gomoku;
+use crate::games::gomoku::evaluation::{MOST_SCORE, ShapeNet, Weights};
 use crate::games::othello::evaluation::PatternNet;
 use crate::games::othello::{DISC, Othello};
 use crate::search::{Limits, Pool, Searchable, Unsupervised};
@@ -55,9 +57,22 @@ impl SelfPlay for Othello {
     }
 }
 
+impl SelfPlay for Gomoku {
+    const OPENING_PLIES: RangeInclusive<usize> = 2..=9;
+    const OPENING_SCORE_LIMIT: i32 = 300;
+    const RANDOM_SHARE: f64 = 0.01;
+    const WIN_ADJUDICATION: Option<(i32, usize)> = Some((MOST_SCORE + 1, 4));
+    const DRAW_ADJUDICATION: Option<(i32, usize, usize)> = Some((60, 8, 110));
+
+    fn untrained_evaluator() -> ShapeNet {
+        ShapeNet::new(Weights::counting())
+    }
+}
+
 /// Plays game `number` from a cleared pool, so that `rng` alone decides it.
 pub fn play<G: SelfPlay>(
     pool: &mut Pool<G>,
+    start: &G,
     limits: Limits,
     number: u64,
     rng: &mut ChaCha8Rng,
@@ -70,7 +85,7 @@ pub fn play<G: SelfPlay>(
         let limits = if is_solved(game) { Limits::exact() } else { limits };
         pool.search(game, &limits.into(), &mut Unsupervised).lines.swap_remove(0)
     };
-    let mut openings = std::iter::repeat_with(|| random_opening::<G>(rng)).flatten().enumerate();
+    let mut openings = std::iter::repeat_with(|| random_opening(start, rng)).flatten().enumerate();
     let (_, (mut game, mut moves)) = openings
         .find(|(tried, (game, _))| {
             *tried >= MOST_OPENINGS || best_line(game).score.0.abs() <= G::OPENING_SCORE_LIMIT
@@ -86,7 +101,7 @@ pub fn play<G: SelfPlay>(
             break result;
         }
         let (mv, score) = if G::RANDOM_SHARE > 0.0 && !is_solved(&game) && rng.random_bool(G::RANDOM_SHARE) {
-            (*game.legal_moves().choose(rng).expect("the game is not over"), None)
+            (*game.opening_moves().choose(rng).expect("the game is not over"), None)
         } else {
             let line = best_line(&game);
             (line.moves[0], Some(line.score))
@@ -101,11 +116,11 @@ pub fn play<G: SelfPlay>(
 type Moves<G> = Vec<(<G as crate::game::Game>::Move, Option<Score>)>;
 
 /// `None` if the random moves ended the game.
-fn random_opening<G: SelfPlay>(rng: &mut ChaCha8Rng) -> Option<(G, Moves<G>)> {
-    let mut game = G::default();
+fn random_opening<G: SelfPlay>(start: &G, rng: &mut ChaCha8Rng) -> Option<(G, Moves<G>)> {
+    let mut game = start.clone();
     let mut moves = Vec::new();
     for _ in 0..rng.random_range(G::OPENING_PLIES) {
-        let mv = *game.legal_moves().choose(rng)?;
+        let mv = *game.opening_moves().choose(rng)?;
         game.play(mv);
         moves.push((mv, None));
     }

@@ -27,6 +27,12 @@ pub(super) trait Frontend {
     fn is_waiting(&self) -> bool {
         false
     }
+
+    /// Sees each line as it arrives, which may be long before its turn.
+    fn foresee(&mut self, _line: &Line) {}
+
+    /// Called after each line and event, and several times a second.
+    fn while_waiting(&mut self, _link: &mut Link) {}
 }
 
 /// A front end's way to the engine and to the client.
@@ -59,8 +65,8 @@ pub enum Ending {
 
 pub struct Conversation<W> {
     lines: Receiver<Line>,
-    /// Read while the protocol was being detected.
-    early: VecDeque<Line>,
+    /// Read, and waiting for their turn.
+    queued: VecDeque<Line>,
     output: W,
     is_closed: fn() -> bool,
 }
@@ -79,21 +85,23 @@ impl<W: Write> Conversation<W> {
                 .all(|line| sender.send(line).is_ok())
         };
         thread::Builder::new().name("reader".into()).spawn(read)?;
-        Ok(Self { lines, early: VecDeque::new(), output, is_closed })
+        Ok(Self { lines, queued: VecDeque::new(), output, is_closed })
     }
 
     /// Waits for the first line that belongs to a protocol. Without one, the complaints are in UCI.
-    pub fn detect(&mut self) -> Protocol {
+    /// If a protocol is `assumed`, a line that belongs to none is its own.
+    pub fn detect(&mut self, assumed: Option<Protocol>) -> Protocol {
         loop {
             let line = match self.lines.recv_timeout(LISTENER_CHECK_INTERVAL) {
                 Ok(line) => line,
                 Err(error) if error.is_timeout() && !(self.is_closed)() => continue,
                 Err(_) => return Protocol::Uci,
             };
-            let protocol = Protocol::of(&line);
-            // A GTP client would take an answer to its probe for the answer to its first command.
-            self.early.truncate(if protocol == Some(Protocol::Gtp) { 0 } else { MOST_EARLY_LINES });
-            self.early.push_back(line);
+            let protocol = Protocol::of(&line).or(assumed.filter(|_| !line.text.is_empty()));
+            // These clients would take an answer to their probe for the answer to their first command.
+            let counts_answers = matches!(protocol, Some(Protocol::Gtp | Protocol::Gomocup));
+            self.queued.truncate(if counts_answers { 0 } else { MOST_EARLY_LINES });
+            self.queued.push_back(line);
             if let Some(protocol) = protocol {
                 return protocol;
             }
@@ -111,17 +119,24 @@ impl<W: Write> Conversation<W> {
         let mut link = Link { commands: Some(commands), unwritten: String::new() };
         let mut frontend = protocol.frontend(options, &mut link);
         complaints.into_iter().for_each(|complaint| frontend.report(Event::Error(complaint), &mut link));
-        let no_lines = never();
+        self.queued.iter().for_each(|line| frontend.foresee(line));
+        let (no_lines, mut has_input) = (never(), true);
         while self.write(&mut link).is_ok() {
-            let listens = link.commands.is_some() && !frontend.is_waiting();
-            if listens && let Some(line) = self.early.pop_front() {
+            if frontend.is_waiting() {
+                frontend.while_waiting(&mut link);
+            } else if let Some(line) = self.queued.pop_front() {
                 frontend.hear(&line, &mut link);
                 continue;
+            } else if !has_input {
+                link.commands = None;
             }
             select_biased! {
-                recv(if listens { &self.lines } else { &no_lines }) -> line => match line {
-                    Ok(line) => frontend.hear(&line, &mut link),
-                    Err(_) => link.commands = None,
+                recv(if has_input { &self.lines } else { &no_lines }) -> line => match line {
+                    Ok(line) => {
+                        frontend.foresee(&line);
+                        self.queued.push_back(line);
+                    }
+                    Err(_) => has_input = false,
                 },
                 recv(events) -> event => match event {
                     Ok(event) => frontend.report(event, &mut link),

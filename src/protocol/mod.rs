@@ -1,6 +1,7 @@
 //! Text to commands and events to text, on any pair of streams.
 
 mod conversation;
+mod gomocup;
 mod gtp;
 mod lines;
 mod nboard;
@@ -23,6 +24,7 @@ pub enum Protocol {
     Uci,
     Gtp,
     Nboard,
+    Gomocup,
 }
 
 impl Protocol {
@@ -31,26 +33,36 @@ impl Protocol {
             Self::Uci => "uci",
             Self::Gtp => "gtp",
             Self::Nboard => "nboard",
+            Self::Gomocup => "gomocup",
         }
     }
 
-    /// The game that it plays unless told otherwise, if it is not made for all of them.
-    pub fn own_game(self) -> Option<GameName> {
+    /// The first is the one that it plays unless told otherwise.
+    pub fn games(self) -> &'static [GameName] {
         match self {
-            Self::Uci => None,
-            Self::Gtp | Self::Nboard => Some(GameName::Othello),
+            Self::Uci => &[GameName::Chess, GameName::Othello, GameName::Gomoku],
+            Self::Gtp => &[GameName::Othello, GameName::Gomoku],
+            Self::Nboard => &[GameName::Othello],
+            Self::Gomocup => &[GameName::Gomoku],
         }
     }
 
-    pub fn ensure_plays(self, game: &str) -> Result<()> {
-        ensure!(self.own_game().is_none_or(|own| own.name() == game), "{} does not play {game}", self.name());
+    pub fn ensure_plays(self, game: GameName) -> Result<()> {
+        ensure!(self.games().contains(&game), "{} does not play {}", self.name(), game.name());
         Ok(())
+    }
+
+    /// Whether the client says how much memory may be used, so that none must be taken before it has.
+    pub fn limits_memory(self) -> bool {
+        self == Self::Gomocup
     }
 
     /// The protocol that a line belongs to.
     fn of(line: &Line) -> Option<Self> {
         if nboard::is_greeting(&line.text) {
             Some(Self::Nboard)
+        } else if gomocup::is_command(&line.text) {
+            Some(Self::Gomocup)
         } else if gtp::is_command(&line.text) && !line.text.eq_ignore_ascii_case("quit") {
             Some(Self::Gtp)
         } else {
@@ -62,7 +74,8 @@ impl Protocol {
     fn frontend(self, options: Options, link: &mut Link) -> Box<dyn Frontend> {
         match self {
             Self::Uci => Box::new(uci::Uci { options }),
-            Self::Gtp => Box::new(gtp::Gtp::new(link)),
+            Self::Gtp => Box::new(gtp::Gtp::new(options.variant, link)),
+            Self::Gomocup => Box::new(gomocup::Gomocup::new(&options)),
             Self::Nboard => Box::new(nboard::Nboard::default()),
         }
     }

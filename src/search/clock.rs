@@ -40,6 +40,7 @@ pub struct Budget {
     soft: Option<Duration>,
     /// The point at which the search is cut off.
     hard: Option<Duration>,
+    answers_early: bool,
 }
 
 impl Budget {
@@ -48,7 +49,11 @@ impl Budget {
         let on_clock = limits.clock.map(|clock| plan(clock, overhead));
         let fixed = limits.move_time.map(|time| time - overhead.min(time / 2));
         let hard = on_clock.map(|(_, hard)| hard).into_iter().chain(fixed).min();
-        Self { soft: on_clock.map(|(soft, _)| soft), hard }
+        Self {
+            soft: on_clock.map(|(soft, _)| soft),
+            hard,
+            answers_early: limits.answers_early || on_clock.is_some(),
+        }
     }
 
     pub fn is_spent(&self, on_clock: Duration) -> bool {
@@ -57,13 +62,14 @@ impl Budget {
 
     /// `searched` includes the time spent pondering; `on_clock` does not.
     pub fn allows_iteration(&self, searched: Duration, on_clock: Duration, trend: Trend) -> bool {
+        if trend.is_settled && self.answers_early {
+            return false;
+        }
         let Some(soft) = self.soft else { return !self.is_spent(on_clock) };
         let stability = STABILITY_FACTORS[trend.stability.min(STABILITY_FACTORS.len() - 1)];
         let target = soft.mul_f64(stability * (EFFORT_FACTOR_BASE - trend.best_move_effort));
         let next_iteration = searched.mul_f64((trend.branching_factor - 1.0).max(0.0));
-        !trend.is_settled
-            && searched < target
-            && !self.is_spent(on_clock + next_iteration.mul_f64(FIRST_MOVE_SHARE))
+        searched < target && !self.is_spent(on_clock + next_iteration.mul_f64(FIRST_MOVE_SHARE))
     }
 }
 

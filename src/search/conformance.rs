@@ -6,7 +6,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::alphabeta::reference::negamax;
 use super::alphabeta::{Settings, Techniques};
-use super::{Depth, Evaluator, Limits, Picker, Pool, Report, Request, Scope, Searchable, Unsupervised};
+use super::{
+    Depth, Evaluator, Heuristics, Limits, Picker, Pool, Report, Request, Scope, Searchable, Searcher,
+    Unsupervised,
+};
 use crate::game::{Move, Outcome, Score};
 
 pub fn search<G: Searchable>(pool: &mut Pool<G>, game: &G, limits: Limits) -> Report<G::Move> {
@@ -47,18 +50,21 @@ pub fn several_lines_are_the_best_moves<G: Searchable>(evaluator: &G::Evaluator,
     assert_eq!(scores(4, Vec::new()), one_by_one);
 }
 
-pub fn pickers_yield_each_legal_move_once<G: Searchable>(games: &[G]) {
-    let heuristics = G::Heuristics::default();
+pub fn pickers_yield_each_sensible_move_once<G: Searchable>(evaluator: &G::Evaluator, games: &[G]) {
+    let (heuristics, mut evaluator) = (G::Heuristics::default(), evaluator.clone());
     let mut table_move = None;
     for game in games {
-        let mut picker = <G::Heuristics as super::Heuristics<G>>::Picker::new(Scope::All, table_move, 0);
-        let mut picked: Vec<_> = std::iter::from_fn(|| picker.next(game, &heuristics)).collect();
-        let mut legal = game.legal_moves();
+        let mut picker = <G::Heuristics as Heuristics<G>>::Picker::new(Scope::All, table_move, 0);
+        evaluator.reset(game);
+        let mut picked: Vec<_> =
+            std::iter::from_fn(|| picker.next(game, &heuristics, &mut evaluator)).collect();
+        let mut sensible = G::Heuristics::sensible_moves(game);
+        sensible.extend(table_move.filter(|&mv| game.is_legal(mv) && !sensible.contains(&mv)));
         // A move of this position may or may not be legal in the next.
         table_move = picked.last().copied().or(table_move);
         picked.sort_by_key(|mv| mv.to_bits());
-        legal.sort_by_key(|mv| mv.to_bits());
-        assert_eq!(picked, legal);
+        sensible.sort_by_key(|mv| mv.to_bits());
+        assert_eq!(picked, sensible);
     }
 }
 
@@ -126,4 +132,58 @@ pub fn mate_claims_are_true<G: Searchable>(pool: &mut Pool<G>, games: &[G], limi
         checked += 1;
     }
     checked
+}
+
+pub fn tree_pool<G: Searchable>(evaluator: &G::Evaluator, searcher: Searcher, megabytes: usize) -> Pool<G> {
+    let mut pool = Pool::new(evaluator.clone(), Settings::without_probcut(Techniques::all()), 1).unwrap();
+    pool.allocate(searcher, megabytes).unwrap();
+    pool
+}
+
+/// `game` must be far from its end.
+pub fn tree_searchers_keep_the_interface<G: Searchable>(evaluator: &G::Evaluator, game: &G) {
+    let nodes = |nodes| Limits { nodes: Some(nodes), ..Limits::default() };
+    for searcher in [Searcher::Uct, Searcher::Mcts] {
+        let mut pool = tree_pool::<G>(evaluator, searcher, 1);
+        let first = search(&mut pool, game, nodes(300));
+        pool.clear();
+        assert_eq!((first.nodes, &first), (300, &search(&mut pool, game, nodes(300))), "{searcher:?}");
+        assert_eq!(search(&mut pool, game, Limits::depth(7)).nodes, 128);
+
+        let some_moves = game.legal_moves()[1..4].to_vec();
+        for (threads, simulations) in [(1, 0), (3, 600)] {
+            pool.set_threads(threads);
+            let request = Request { lines: 5, only_moves: some_moves.clone(), ..nodes(simulations).into() };
+            let report = pool.search(game, &request, &mut Unsupervised);
+            assert_eq!((report.lines.len(), report.nodes), (3, simulations));
+            assert!(some_moves.iter().all(|mv| report.lines.iter().any(|line| line.moves[0] == *mv)));
+            for line in report.lines {
+                let mut game = game.clone();
+                for mv in line.moves {
+                    assert!(game.is_legal(mv));
+                    game.play(mv);
+                }
+            }
+        }
+    }
+}
+
+/// On a Hash that a few thousand simulations fill.
+pub fn the_tree_lasts_and_searches_on_when_full<G: Searchable>(evaluator: &G::Evaluator, game: &G) {
+    let (mut pool, mut game) = (tree_pool::<G>(evaluator, Searcher::Mcts, 1), game.clone());
+    let full = search(&mut pool, &game, Limits::depth(13));
+    assert_eq!((full.nodes, full.table_fill), (1 << 13, 1000));
+    let expected = &full.lines[0].moves;
+    expected[..2].iter().for_each(|&mv| game.play(mv));
+    let idle = Limits { nodes: Some(0), ..Limits::default() };
+    assert_eq!(search(&mut pool, &game, idle).lines[0].moves, expected[2..]);
+    assert!(expected.len() > 3);
+    pool.clear();
+    let fresh = search(&mut pool, &game, idle).lines.remove(0).moves;
+    assert_eq!(fresh.len(), 1);
+
+    // What a restricted search was made to visit says nothing of which move is best.
+    let only_moves = game.legal_moves().into_iter().filter(|&mv| mv != fresh[0]).take(1).collect();
+    pool.search(&game, &Request { only_moves, ..Limits::depth(6).into() }, &mut Unsupervised);
+    assert_eq!(search(&mut pool, &game, idle).lines[0].moves, fresh);
 }

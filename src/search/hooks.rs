@@ -32,7 +32,7 @@ pub trait Evaluator<G>: Clone + Send + Sync {
 /// Which moves a picker yields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
-    /// Every legal move, the most promising first.
+    /// Every sensible move, the most promising first.
     All,
     /// The moves that keep a position from being evaluated as it stands.
     Horizon,
@@ -42,7 +42,13 @@ pub enum Scope {
 pub trait Picker<G: Searchable> {
     fn new(scope: Scope, table_move: Option<G::Move>, ply: Ply) -> Self;
 
-    fn next(&mut self, game: &G, heuristics: &G::Heuristics) -> Option<G::Move>;
+    fn next(&mut self, game: &G, heuristics: &G::Heuristics, evaluator: &mut G::Evaluator)
+    -> Option<G::Move>;
+
+    /// What the picker knows of its last move beyond the history, in the same units.
+    fn promise(&self) -> i32 {
+        0
+    }
 
     /// A move that the picker wants searched, to the depth given, before it yields the next at this height.
     fn next_probe(
@@ -88,6 +94,11 @@ pub trait Heuristics<G: Searchable>: Default + Send {
         Ply::MAX
     }
 
+    /// A key of the position together with all of its past that can change a result.
+    fn key_with_past(game: &G) -> u64 {
+        game.key()
+    }
+
     /// Whether the mover must answer a threat, so that the evaluation means nothing.
     fn is_forced(_game: &G) -> bool {
         false
@@ -96,6 +107,11 @@ pub trait Heuristics<G: Searchable>: Default + Send {
     /// Whether a move is one of the many that change little at once.
     fn is_quiet(_game: &G, _mv: G::Move) -> bool {
         true
+    }
+
+    /// The legal moves, less any that provably do no better than one of the rest.
+    fn sensible_moves(game: &G) -> Vec<G::Move> {
+        game.legal_moves()
     }
 
     /// Whether the exchange that `mv` starts gains at least `threshold`.
@@ -136,6 +152,45 @@ pub trait Heuristics<G: Searchable>: Default + Send {
     fn solve(&mut self, _game: &G, _alpha: Score) -> Option<Solved> {
         None
     }
+
+    /// The longest line of a mate by moves that must all be answered, if one is found.
+    /// The moves made are added to `nodes`, and `game` is left as it was.
+    fn forced_win(&mut self, _game: &mut G, _effort: Effort, _nodes: &mut u64) -> Option<Vec<G::Move>> {
+        None
+    }
+
+    /// Adds each sensible move with the logarithm of its chance of being the best, but for a constant.
+    /// These are the priors of Monte-Carlo search, and must depend on the position alone.
+    fn rate_moves(
+        game: &mut G,
+        evaluator: &mut G::Evaluator,
+        tuning: &Tuning,
+        rated: &mut Vec<(G::Move, f32)>,
+    ) {
+        let Tuning { prior_scale, prior_exchange_penalty, .. } = *tuning;
+        let before = evaluator.evaluate(game);
+        game.for_each_move(|mv| rated.push((mv, 0.0)));
+        for (mv, rating) in rated {
+            let loses_exchange = !Self::exchange_gains(game, *mv, 0);
+            game.play(*mv);
+            evaluator.push(game);
+            // The evaluation of a forced position means nothing, and the move is worth a look.
+            let after = if Self::is_forced(game) { before + prior_scale } else { -evaluator.evaluate(game) };
+            let worth = if loses_exchange { after.min(before) - prior_exchange_penalty } else { after };
+            *rating = worth.0 as f32 / prior_scale as f32;
+            game.undo();
+            evaluator.pop();
+        }
+    }
+}
+
+/// How hard to look for a forced win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// As hard as pays at every node. The result depends on the position alone.
+    Quick,
+    /// With about this many moves, going on from earlier looks.
+    Nodes(u64),
 }
 
 /// A bound on a final margin, and the moves made to prove it.

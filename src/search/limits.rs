@@ -26,6 +26,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// Goes on to the end of the game, whatever `depth` says, and stops at this certainty.
     pub solve: Option<Certainty>,
+    /// As on a clock, an only move or a sure mate is played without using up `move_time`.
+    pub answers_early: bool,
 }
 
 impl Limits {

@@ -7,14 +7,18 @@ mod clock;
 pub mod conformance;
 mod hooks;
 mod limits;
+pub mod mcts;
 mod memory;
 mod pool;
 mod report;
 mod window;
 
 pub use certainty::Certainty;
-pub use hooks::{Evaluator, Heuristics, NoOracle, Oracle, Picker, RootVerdict, Scope, Searchable, Solved};
+pub use hooks::{
+    Effort, Evaluator, Heuristics, NoOracle, Oracle, Picker, RootVerdict, Scope, Searchable, Solved,
+};
 pub use limits::{Clock, Limits};
+pub use mcts::Searcher;
 pub use memory::{prefetch, reserve as reserve_memory};
 pub use pool::{Pool, Request};
 pub use report::{Line, Order, Report, Supervisor, Unsupervised};

@@ -1,4 +1,4 @@
-//! Threads that search the same position and help each other through the table.
+//! Threads that search the same position and help each other through the table, or grow one tree.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
@@ -6,8 +6,13 @@ use std::time::{Duration, Instant};
 
 use super::alphabeta::{AllocationError, Recorder, Search, Settings, Shared, Table, Watch, Worker};
 use super::clock::Budget;
+use super::mcts::{self, Arena, Growth, Searcher, Tree};
 use super::{Depth, Heuristics, Limits, Report, STACK_BYTES, Searchable, Supervisor, Unsupervised, Window};
 use crate::game::Score;
+
+/// Beside a tree, the table gets one megabyte in so many, for the searches at the leaves.
+const TREE_TO_TABLE: usize = 8;
+const LEAST_TREE_BYTES: usize = 1 << 18;
 
 /// One search to run.
 #[derive(Clone, Debug)]
@@ -33,24 +38,44 @@ impl<M> From<Limits> for Request<M> {
     }
 }
 
+impl<M> Request<M> {
+    fn for_helper(&self, game: &impl Searchable) -> Self {
+        let Limits { depth, solve, .. } = self.limits;
+        // Where threads share a node's moves, they must go through the same iterations.
+        let depth = depth.filter(|_| game.plies_to_end().is_some());
+        Self { lines: self.lines, ..Limits { depth, solve, ..Limits::default() }.into() }
+    }
+}
+
 /// Everything that lasts from one search to the next.
 pub struct Pool<G: Searchable> {
     pub settings: Settings,
+    pub monte_carlo: mcts::Settings,
     pub oracle: G::Oracle,
+    megabytes: usize,
     table: Table,
+    /// `None` for alpha-beta.
+    tree: Option<Tree<G>>,
     /// The first runs on the caller's thread.
     workers: Vec<Worker<G>>,
 }
 
 impl<G: Searchable> Pool<G> {
-    /// A pool of one thread.
+    /// A pool of one thread, for alpha-beta.
     pub fn new(
         evaluator: G::Evaluator,
         settings: Settings,
         megabytes: usize,
     ) -> Result<Self, AllocationError> {
-        let table = Table::new(megabytes)?;
-        Ok(Self { settings, oracle: G::Oracle::default(), table, workers: vec![Worker::new(evaluator)] })
+        Ok(Self {
+            settings,
+            monte_carlo: mcts::Settings::default(),
+            oracle: G::Oracle::default(),
+            megabytes,
+            table: Table::new(megabytes)?,
+            tree: None,
+            workers: vec![Worker::new(evaluator)],
+        })
     }
 
     pub fn evaluator(&self) -> &G::Evaluator {
@@ -67,14 +92,26 @@ impl<G: Searchable> Pool<G> {
         self.workers.resize_with(threads.max(1), || Worker::new(evaluator.clone()));
     }
 
-    /// Keeps the old table if the new one cannot be had.
-    pub fn resize_table(&mut self, megabytes: usize) -> Result<(), AllocationError> {
-        self.table.resize(megabytes)
+    /// Shares out the memory as `searcher` needs it. Changes nothing if that much cannot be had.
+    pub fn allocate(&mut self, searcher: Searcher, megabytes: usize) -> Result<(), AllocationError> {
+        if searcher == Searcher::AlphaBeta {
+            self.table.resize(megabytes, self.megabytes, || self.tree = None)?;
+        } else {
+            let for_table = (megabytes / TREE_TO_TABLE).max(1);
+            let for_tree = megabytes.saturating_sub(for_table).saturating_mul(1 << 20).max(LEAST_TREE_BYTES);
+            let arena = Arena::reserve(for_tree, self.megabytes.saturating_sub(for_table) << 20);
+            let arena = arena.map_err(|cause| AllocationError { megabytes, cause })?;
+            self.table.resize(for_table, self.megabytes, || self.tree = None)?;
+            self.tree = Some(Tree::new(arena, searcher == Searcher::Uct));
+        }
+        self.megabytes = megabytes;
+        Ok(())
     }
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.tree.iter_mut().for_each(Tree::clear);
         self.workers.iter_mut().for_each(Worker::clear);
     }
 
@@ -83,7 +120,7 @@ impl<G: Searchable> Pool<G> {
         &mut self.workers[0].recorder
     }
 
-    /// Searches until a limit is reached or the supervisor says stop.
+    /// Searches until a limit is reached or the supervisor says stop. Only alpha-beta solves to order.
     pub fn search(
         &mut self,
         game: &G,
@@ -94,30 +131,37 @@ impl<G: Searchable> Pool<G> {
         let settings = self.settings.for_limits(&request.limits);
         let shared = Shared::new(&self.table, &self.oracle, &settings, self.workers.len());
         let (main, helpers) = self.workers.split_first_mut().expect("a pool has a worker");
-        let roots = shared.root_moves(game, &request.only_moves);
+        let roots = shared.root_moves(game, request);
+        let growth =
+            self.tree.as_mut().filter(|_| !roots.is_empty() && request.limits.solve.is_none()).map(|tree| {
+                tree.plant(game, &roots, request, &mut main.evaluator, self.monte_carlo.seed);
+                Growth::new(tree, self.monte_carlo, &request.limits, request.lines)
+            });
+        let help = |helper: &mut Worker<G>, thread| {
+            let mut nobody = Unsupervised;
+            let search = Search::new(game, helper, &shared, Watch::unlimited(&mut nobody));
+            match &growth {
+                Some(growth) => growth.help(search, thread),
+                None => drop(search.deepen(roots.clone(), &request.for_helper(game))),
+            }
+        };
         thread::scope(|scope| {
             let _stop_helpers = StopOnDrop(&shared);
-            for helper in helpers {
-                let (shared, roots) = (&shared, roots.clone());
-                let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-                    let Limits { depth, solve, .. } = request.limits;
-                    // Where threads share a node's moves, they must go through the same iterations.
-                    let depth = depth.filter(|_| game.plies_to_end().is_some());
-                    let request = Request {
-                        lines: request.lines,
-                        ..Limits { depth, solve, ..Limits::default() }.into()
-                    };
-                    let mut nobody = Unsupervised;
-                    Search::new(game, helper, shared, Watch::unlimited(&mut nobody)).deepen(roots, &request);
-                });
-                if let Err(error) = spawned {
+            for (helper, thread) in helpers.iter_mut().zip(1..) {
+                let builder = thread::Builder::new().stack_size(STACK_BYTES);
+                if let Err(error) = builder.spawn_scoped(scope, move || help(helper, thread)) {
                     log::warn!("searching with fewer threads: {error}");
                     break;
                 }
             }
             let budget = Budget::new(&with_horizon(request.limits, game), request.move_overhead);
-            let watch = Watch::new(supervisor, budget, request.limits.nodes, request.started);
-            Search::new(game, main, &shared, watch).deepen(roots, request)
+            let node_limit = request.limits.nodes.filter(|_| growth.is_none());
+            let search =
+                Search::new(game, main, &shared, Watch::new(supervisor, budget, node_limit, request.started));
+            match &growth {
+                Some(growth) => growth.lead(search),
+                None => search.deepen(roots.clone(), request),
+            }
         })
     }
 

@@ -26,7 +26,7 @@ fn officers(board: &Board) -> BitBoard {
 impl Heuristics<Chess> for ChessHeuristics {
     type Picker = MovePicker;
 
-    const TECHNIQUES: Techniques = Techniques::all();
+    const TECHNIQUES: Techniques = Techniques::all().difference(Techniques::THREAT_SEARCH);
     const TUNING: Tuning = tuning::SEARCH;
     const STAGES: usize = tuning::STAGE_PIECE_LIMITS.len() + 1;
 
@@ -48,6 +48,10 @@ impl Heuristics<Chess> for ChessHeuristics {
     #[inline(always)]
     fn plies_until_draw(game: &Chess) -> Ply {
         FIFTY_MOVE_PLIES.saturating_sub(game.board().halfmove_clock()).into()
+    }
+
+    fn key_with_past(game: &Chess) -> u64 {
+        game.key_with_past()
     }
 
     #[inline(always)]

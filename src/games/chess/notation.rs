@@ -50,7 +50,7 @@ impl Notation for Chess {
         let rooks_are_in_corners = rights.iter().all(|side| {
             side.short.is_none_or(|file| file == File::H) && side.long.is_none_or(|file| file == File::A)
         });
-        if dialect == Dialect::Standard && rooks_are_in_corners {
+        if dialect != Dialect::Chess960 && rooks_are_in_corners {
             format!("{}", self.board())
         } else {
             format!("{:#}", self.board())
@@ -61,7 +61,7 @@ impl Notation for Chess {
         let mut named = mv.to_cozy();
         // In a Chess960 position the king's own move can be one step or none, which would name another move.
         if let Some((king, _)) = mv.castling_targets()
-            && dialect == Dialect::Standard
+            && dialect != Dialect::Chess960
             && (king as u8).abs_diff(mv.from() as u8) >= 2
         {
             named.to = king;

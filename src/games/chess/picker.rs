@@ -9,6 +9,7 @@ use cozy_chess::{BitBoard, Piece, Rank};
 use super::heuristics::ChessHeuristics;
 use super::history::History;
 use super::moves::{ChessMove, Man};
+use super::nnue::Nnue;
 use super::position::State;
 use super::tuning::{EXCHANGE_VALUES, THREAT_WEIGHT, VICTIM_WEIGHT};
 use super::{Chess, captures, exchange, threats};
@@ -76,7 +77,7 @@ impl Picker<Chess> for MovePicker {
         }
     }
 
-    fn next(&mut self, game: &Chess, heuristics: &ChessHeuristics) -> Option<ChessMove> {
+    fn next(&mut self, game: &Chess, heuristics: &ChessHeuristics, _net: &mut Nnue) -> Option<ChessMove> {
         let state = game.state();
         if self.stage == Stage::TableMove {
             self.stage = Stage::ListCaptures;

@@ -215,6 +215,12 @@ impl Chess {
         &self.states[self.states.len() - 1 - usize::from(self.state().reversible_plies)..]
     }
 
+    /// Covers the fifty-move clock and every position that could come again.
+    pub(super) fn key_with_past(&self) -> u64 {
+        let clock = u64::from(self.board().halfmove_clock());
+        self.reversible_states().iter().fold(clock, |key, state| key.rotate_left(7) ^ state.key)
+    }
+
     pub(super) fn has_moves(&self) -> bool {
         self.board().generate_moves(|_| true)
     }

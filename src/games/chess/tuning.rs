@@ -51,6 +51,13 @@ pub const SEARCH: Tuning = Tuning {
 
     mate_sweeps: &[(10_000, 4), (120_000, 6)],
 
+    three_to_one_lead: 400,
+    exploration_percent: 50,
+    leaf_depth: 2,
+    prior_lead_of_table_move: 50,
+    prior_scale: 100,
+    prior_exchange_penalty: 150,
+
     ..Tuning::PLAIN
 };
 

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 
 use super::board::{Board, CORNERS, squares};
+use super::evaluation::PatternNet;
 use super::heuristics::OthelloHeuristics;
 use super::{Othello, Square, tuning};
 use crate::game::{Game, Ply, Score};
@@ -98,7 +99,12 @@ impl Picker<Othello> for OthelloPicker {
     }
 
     #[inline(always)]
-    fn next(&mut self, game: &Othello, heuristics: &OthelloHeuristics) -> Option<Square> {
+    fn next(
+        &mut self,
+        game: &Othello,
+        heuristics: &OthelloHeuristics,
+        _net: &mut PatternNet,
+    ) -> Option<Square> {
         if self.has_table_move(game) {
             self.stage = Stage::Unranked;
             return self.table_move;

@@ -13,6 +13,10 @@ pub const SEARCH: Tuning = Tuning {
     final_score_step: 2 * DISC,
     endgame_lead: 12,
     solved_at_once: 18,
+    three_to_one_lead: 12 * DISC,
+    exploration_percent: 42,
+    leaf_solving_plies: 8,
+    prior_scale: 3 * DISC,
     ..Tuning::PLAIN
 };
 

@@ -84,6 +84,19 @@ pub struct Played {
     pub seconds: f64,
 }
 
+impl Played {
+    /// `+0.31/12 0.104s`, as cutechess writes it.
+    pub fn remark(&self) -> String {
+        let Self { thought, seconds, .. } = self;
+        let mate = thought
+            .mate
+            .map(|moves| format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.unsigned_abs()));
+        let score = mate.or(thought.score.map(|score| format!("{:+.2}", f64::from(score) / 100.0)));
+        let score = score.map(|score| format!("{score}/{} ", thought.depth.unwrap_or(0)));
+        format!("{}{seconds:.3}s", score.unwrap_or_default())
+    }
+}
+
 /// What a player said about its move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Thought {

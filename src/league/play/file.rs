@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::{Adjudication, Limits, OpeningSource, PlayerSpec};
 use crate::games::GameName;
+use crate::games::gomoku::{Rule, Size};
 use crate::learning::text::read_text;
 
 const VERSION: u32 = 1;
@@ -17,6 +18,8 @@ const VERSION: u32 = 1;
 pub struct LeagueFile {
     version: Option<u32>,
     pub game: Option<GameName>,
+    pub rule: Option<Rule>,
+    pub size: Option<Size>,
     /// For each pairing.
     pub games: Option<NonZeroU32>,
     /// The name of the one player who meets all the others.

@@ -23,10 +23,12 @@ use super::record::Record;
 use super::referee::Referee;
 use super::seats::Seats;
 use super::{Adjudication, Fixture, Limits, OpeningSource, PlayerSpec, Refereed, Tally};
+use crate::games::Variant;
 use crate::protocol::Protocol;
 
 /// Everything that decides how the games go.
 pub struct Plan {
+    pub variant: Variant,
     pub players: Vec<PlayerSpec>,
     /// Options for each player that is this program.
     pub own_options: Vec<(String, String)>,
@@ -52,12 +54,14 @@ impl Plan {
             bail!("two players are named {name:?}; give each a name of its own");
         }
         let resolve = |spec: &PlayerSpec| {
-            let player = spec.resolve::<G>(&self.folder, self.limits.control(), &self.own_options);
+            let player =
+                spec.resolve::<G>(self.variant, &self.folder, self.limits.control(), &self.own_options);
             player.with_context(|| format!("player {:?}", spec.name()))
         };
         let referee = Referee {
+            variant: self.variant,
             players: self.players.iter().map(resolve).collect::<Result<_>>()?,
-            openings: Openings::load::<G>(&self.openings, &self.folder, self.seed)?,
+            openings: Openings::load::<G>(&self.openings, self.variant, &self.folder, self.seed)?,
             limits: self.limits,
             adjudication: self.adjudication,
             reaper: Reaper::start()?,

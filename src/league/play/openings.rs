@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Refereed;
 use crate::game::Dialect;
-use crate::games::without_comment;
+use crate::games::{Variant, without_comment};
 use crate::learning::text::read_text;
 use crate::learning::{Purpose, rng_for};
 
@@ -81,22 +81,29 @@ pub struct Openings {
 }
 
 impl Openings {
-    pub fn load<G: Refereed>(source: &OpeningSource, folder: &Path, seed: u64) -> Result<Self> {
+    pub fn load<G: Refereed>(
+        source: &OpeningSource,
+        variant: Variant,
+        folder: &Path,
+        seed: u64,
+    ) -> Result<Self> {
         let mut book = match source.file.as_ref().map(|file| folder.join(file)) {
             Some(path) => {
-                let book =
-                    G::read_openings(&read_text(&path)?).with_context(|| path.display().to_string())?;
+                let book = variant
+                    .start::<G>()
+                    .read_openings(&read_text(&path)?)
+                    .with_context(|| path.display().to_string())?;
                 ensure!(!book.is_empty(), "{} holds no opening", path.display());
                 book
             }
-            None => vec![Opening::default()],
+            None => vec![Opening { start: variant.start_text(), ..Opening::default() }],
         };
         let book_hash = source.file.is_some().then(|| hash(&book));
         let usual_plies = if source.file.is_some() { 0 } else { G::RANDOM_PLIES };
         let dialect = book.iter().map(|opening| opening.dialect).find(|it| *it != Dialect::Standard);
         book.shuffle(&mut rng_for(Purpose::Openings, seed, 0));
         let random_plies = source.random_plies.map_or(usual_plies, usize::from);
-        let has_set_up_positions = book.iter().any(|opening| opening.start.is_some());
+        let has_set_up_positions = book.iter().any(|opening| opening.start != variant.start_text());
         Ok(Self {
             book,
             book_hash,
@@ -119,7 +126,7 @@ impl Openings {
         let extend = |_| {
             let (mut opening, mut game) = (line.clone(), line.position::<G>());
             for _ in 0..self.random_plies {
-                let mv = *game.legal_moves().choose(&mut rng)?;
+                let mv = *game.opening_moves().choose(&mut rng)?;
                 opening.moves.push(game.move_text(mv, self.dialect));
                 game.play(mv);
                 game.outcome().is_none().then_some(())?;

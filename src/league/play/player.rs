@@ -16,6 +16,7 @@ use super::control::{Control, TimeControl};
 use super::drivers::check_limits;
 use super::entry::Identity;
 use crate::engine::options::Options;
+use crate::games::Variant;
 use crate::protocol::Protocol;
 
 const OWN_NAME: &str = "Sigmacut";
@@ -140,6 +141,7 @@ impl PlayerSpec {
     /// Finds the program. Paths count from `folder`. `own_options` go to this program alone, under its own.
     pub(super) fn resolve<G: Refereed>(
         &self,
+        variant: Variant,
         folder: &Path,
         shared: Control,
         own_options: &[(String, String)],
@@ -153,11 +155,13 @@ impl PlayerSpec {
             Some(cmd) => (find(cmd, folder)?, self.protocol.unwrap_or(G::PROTOCOL), Vec::new(), &[][..]),
             None => {
                 let protocol = self.protocol.unwrap_or(Protocol::Uci);
-                let args = ["--game", G::NAME, "--protocol", protocol.name()].map(String::from).into();
+                let mut args: Vec<_> =
+                    ["--game", G::NAME, "--protocol", protocol.name()].map(String::from).into();
+                args.extend(variant.start_text().map(|_| format!("--rule={}", variant.rule.name())));
                 (std::env::current_exe()?, protocol, args, own_options)
             }
         };
-        protocol.ensure_plays(G::NAME)?;
+        protocol.ensure_plays(variant.game)?;
         args.extend(self.args.iter().cloned());
         let mut options = BTreeMap::<String, String>::new();
         let own = self.options.iter().map(|(name, value)| (name.clone(), value.0.clone()));
@@ -174,7 +178,7 @@ impl PlayerSpec {
         let files = script.into_iter().chain(named_files).filter(|file| dir.join(file).is_file());
         let files =
             files.map(|file| Ok((file.clone(), hash_file(&dir.join(file))?))).collect::<Result<_>>()?;
-        if self.cmd.is_none() && protocol == Protocol::Nboard {
+        if self.cmd.is_none() && matches!(protocol, Protocol::Nboard | Protocol::Gomocup) {
             for (name, value) in std::mem::take(&mut options) {
                 Options::default().set(&name, &value)?;
                 args.push(format!("--set={name}={value}"));

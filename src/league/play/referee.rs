@@ -18,9 +18,11 @@ use super::reaper::Reaper;
 use super::seats::{Seated, Seats};
 use super::{Adjudication, Fixture, Limits, Refereed};
 use crate::game::{Outcome, Side};
+use crate::games::Variant;
 
 /// What all the games of a run share.
 pub struct Referee {
+    pub variant: Variant,
     pub players: Vec<Player>,
     pub openings: Openings,
     pub limits: Limits,
@@ -59,12 +61,16 @@ impl Ending {
 impl Referee {
     /// What decides a game apart from its players.
     pub fn conditions<G: Refereed>(&self) -> Value {
-        json!({
+        let mut conditions = json!({
             "game": G::NAME,
             "openings": self.openings.description(),
             "adjudication": self.adjudication,
             "margin": self.limits.margin().as_millis() as u64,
-        })
+        });
+        if let Some(start) = self.variant.start_text() {
+            conditions["variant"] = start.into();
+        }
+        conditions
     }
 
     /// `None` if `is_called_off` ended the game. One that the referee's own pause has spoilt is played again.

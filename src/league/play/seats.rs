@@ -37,6 +37,7 @@ impl<'a, G: Refereed> Seats<'a, G> {
             .with_context(|| format!("cannot start player {:?}", player.name))?;
         let patience = referee.limits.reply_timeout();
         let terms = Terms {
+            variant: referee.variant,
             player: &player.identity,
             dialect: referee.openings.dialect,
             has_set_up_positions: referee.openings.has_set_up_positions,

@@ -21,6 +21,8 @@ const VISITS_PER_HEIGHT: usize = 6;
 const PATIENCE_GAMES: u64 = 20;
 
 pub struct Audit<'a, G: Calibrated> {
+    /// Where the games begin.
+    pub start: G,
     pub evaluator: &'a G::Evaluator,
     /// The search under audit, and the fit that its plan was made from.
     pub settings: &'a Settings,
@@ -157,8 +159,10 @@ impl<G: Calibrated> Audit<'_, G> {
         let mut rng = rng_for(Purpose::Audit, self.seed, game);
         let design = G::design(self.fit.heuristic_pruning);
         let mut cells = Cells::new();
-        let (roots, depth) =
-            (sampler.roots(design.score_limit, &mut rng), self.max_height + design.search_surplus);
+        let (roots, depth) = (
+            sampler.roots(&self.start, design.score_limit, &mut rng),
+            self.max_height + design.search_surplus,
+        );
         let midgames =
             roots.some(depth, &mut rng).into_iter().map(|root| (root, Limits::depth(depth), self.max_height));
         let endgame = design.endgame.and_then(|endgame| {

@@ -27,6 +27,8 @@ const GREATEST_GROWTH: f64 = 0.5;
 pub type Samples = Vec<Vec<Sample>>;
 
 pub struct Calibration<'a, G: Calibrated> {
+    /// Where the games begin.
+    pub start: G,
     pub evaluator: &'a G::Evaluator,
     /// The single switches, before `HeuristicPruning` has its say.
     pub switches: Techniques,
@@ -46,6 +48,7 @@ impl<G: Calibrated> Calibration<'_, G> {
     ) -> Result<Samples> {
         let settings = json!({
             "game": G::NAME,
+            "start": format!("{:016x}", self.start.key()),
             "evaluation": ProbCutTable::hash_text(self.evaluator.hash()),
             "techniques": self.switches.names(),
             "heights": self.designs.iter().map(|design| design.sampled_height).collect::<Vec<_>>(),
@@ -78,7 +81,7 @@ impl<G: Calibrated> Calibration<'_, G> {
 
     fn sample_game(&self, sampler: &mut Sampler<G>, game: u64) -> Samples {
         let mut rng = rng_for(Purpose::Calibration, self.seed, game);
-        let roots = sampler.roots(self.designs[0].score_limit, &mut rng);
+        let roots = sampler.roots(&self.start, self.designs[0].score_limit, &mut rng);
         let deepest = self.designs.iter().map(|design| design.sampled_height + design.search_surplus).max();
         let midgames = roots.some(deepest.unwrap_or_default(), &mut rng);
         let sample_for = |design: &Design| {

@@ -13,6 +13,7 @@ pub use pairs::Pairs;
 
 use super::self_play::SelfPlay;
 use crate::games::chess::Chess;
+use crate::games::gomoku::Gomoku;
 use crate::games::othello::{DISC, Othello};
 use crate::search::{Depth, Heuristics};
 
@@ -118,6 +119,39 @@ impl Calibrated for Othello {
                 sampled_plies: 19,
                 audited_plies: 15,
             }),
+        }
+    }
+}
+
+impl Calibrated for Gomoku {
+    fn design(heuristic_pruning: bool) -> Design {
+        let pruned = Design {
+            heuristic_pruning,
+            pairs: Pairs::by_rule(3..=40, |height| match height {
+                ..=5 => vec![0],
+                _ => vec![(height - 4) / 2],
+            }),
+            threshold: 1.5,
+            single_height: 8,
+            sampled_height: 11,
+            audited_height: 8,
+            search_surplus: 2,
+            score_limit: 1000,
+            parity_period: 1,
+            endgame: None,
+        };
+        let pairs = Pairs::by_rule(1..=40, |height| if height < 4 { vec![0] } else { vec![0, height / 2] });
+        match heuristic_pruning {
+            true => pruned,
+            false => Design {
+                pairs,
+                threshold: 1.0,
+                single_height: 3,
+                sampled_height: 3,
+                audited_height: 2,
+                search_surplus: 1,
+                ..pruned
+            },
         }
     }
 }

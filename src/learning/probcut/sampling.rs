@@ -80,10 +80,10 @@ impl<G: Calibrated> Sampler<G> {
     }
 
     /// Plays a game.
-    pub fn roots(&mut self, score_limit: i32, rng: &mut ChaCha8Rng) -> Roots<G> {
+    pub fn roots(&mut self, start: &G, score_limit: i32, rng: &mut ChaCha8Rng) -> Roots<G> {
         let pool = self.fresh(Settings::without_probcut(Techniques::all()));
-        let record = self_play::play(pool, Limits::about_nodes(NODES_PER_GAME_MOVE), 0, rng);
-        let (mut game, mut open_positions) = (G::default(), Vec::new());
+        let record = self_play::play(pool, start, Limits::about_nodes(NODES_PER_GAME_MOVE), 0, rng);
+        let (mut game, mut open_positions) = (start.clone(), Vec::new());
         for (mv, score) in record.moves {
             if score.is_some_and(|score| score.0.abs() <= score_limit) {
                 open_positions.push(game.clone());

@@ -15,6 +15,7 @@ fn audit<G: Calibrated + Playable>(heuristic_pruning: bool, max_height: Depth, f
     assets.table.fits.iter_mut().flat_map(|fit| &mut fit.rows).for_each(|row| row.sigma *= factor);
     let (settings, fit) = (&assets.settings(&options), assets.fit(&options).unwrap());
     let audit = Audit::<G> {
+        start: G::default(),
         evaluator: &assets.evaluator,
         settings,
         fit,
@@ -61,7 +62,14 @@ fn fit(samples: &Samples) -> anyhow::Result<ProbCutTable> {
     let overrule = |design| Design { threshold: 1.5, pairs: "4:0 16:0".parse().unwrap(), ..design };
     let designs = Chess::designs().into_iter().map(overrule).collect();
     let evaluator = &Assets::<Chess>::load_evaluator(&Options::default())?;
-    Calibration::<Chess> { evaluator, switches: Techniques::all(), designs, seed: 0 }.fit(samples)
+    Calibration::<Chess> {
+        start: Default::default(),
+        evaluator,
+        switches: Techniques::all(),
+        designs,
+        seed: 0,
+    }
+    .fit(samples)
 }
 
 #[test]
@@ -88,8 +96,13 @@ fn an_extrapolated_row_keeps_the_swing_of_its_own_parity() {
     };
     let design = Design { pairs: "12:4 13:5 14:5".parse().unwrap(), endgame: None, ..Othello::design(false) };
     let evaluator = &Othello::embedded_evaluator();
-    let calibration =
-        Calibration::<Othello> { evaluator, switches: Techniques::all(), designs: vec![design], seed: 0 };
+    let calibration = Calibration::<Othello> {
+        start: Default::default(),
+        evaluator,
+        switches: Techniques::all(),
+        designs: vec![design],
+        seed: 0,
+    };
     let table = calibration.fit(&vec![(0..5 * 7 * 101).map(sample).collect()]).unwrap();
     let intercepts: Vec<f64> = table.fits[0].rows[..3].iter().map(|row| (row.b / 100.0).round()).collect();
     assert_eq!(intercepts, [0.0, 0.0, -2.0]);

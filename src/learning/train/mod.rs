@@ -2,6 +2,7 @@
 
 mod chess;
 mod dataset;
+mod gomoku;
 mod model;
 mod optimiser;
 mod othello;
@@ -23,7 +24,7 @@ const CHECKPOINT: Format = Format { name: "sigmacut-checkpoint", version: 1 };
 /// The learning rate falls in a straight line to this share of its first value.
 const FINAL_RATE_SHARE: f32 = 0.01;
 
-/// Mean squared errors after an epoch.
+/// Mean losses after an epoch.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Epoch {
     pub epoch: u32,

@@ -39,7 +39,7 @@ pub trait Trained: Game {
 
     fn initial_weights(recipe: &Recipe, rng: &mut ChaCha8Rng) -> Self::Weights;
 
-    /// The summed squared error of `samples`. Their gradient is added to `gradient`, if there is one.
+    /// The summed loss of `samples`. Their gradient is added to `gradient`, if there is one.
     fn loss(
         recipe: &Recipe,
         weights: &Self::Weights,

@@ -1,22 +1,25 @@
 //! The Go Text Protocol, version 2, as Quarry and GoGui speak it. One command is answered before the next is read.
 
 mod clock;
-mod sgf;
+mod gomoku;
+mod othello;
 mod syntax;
 mod table;
 
 use std::time::Instant;
 
 use self::clock::Timer;
-use self::syntax::{Request, Response, colour, number, seconds};
-use self::table::{SIZE, TITLE, Table, square, vertex};
+use self::syntax::{PASS, Request, Response, colour, number, seconds};
+use self::table::Table;
 use super::conversation::{Frontend, Link};
 use super::lines::Line;
 use super::one_line;
 use crate::engine::options::{Effect, OptionError, Options};
 use crate::engine::{Command, Event, Go, Info, read_file};
-use crate::game::{Dialect, Game, Notation, Side};
-use crate::games::othello::{Othello, Square};
+use crate::game::{Notation, Side};
+use crate::games::gomoku::{Gomoku, Size};
+use crate::games::othello::Othello;
+use crate::games::{GameName, Variant};
 
 const COMMANDS: &str = "\
     protocol_version name version known_command list_commands quit boardsize clear_board komi play genmove undo \
@@ -46,6 +49,7 @@ enum Pending {
 }
 
 pub struct Gtp {
+    variant: Variant,
     table: Table,
     /// What a game begins with, and each side's time in this one.
     fresh_timer: Timer,
@@ -60,10 +64,11 @@ pub struct Gtp {
 }
 
 impl Gtp {
-    pub(super) fn new(link: &mut Link) -> Self {
+    pub(super) fn new(variant: Variant, link: &mut Link) -> Self {
         link.send(Command::Relay(String::new()));
         Self {
-            table: Table::default(),
+            variant,
+            table: fresh_table(variant),
             fresh_timer: Timer::default(),
             timers: Default::default(),
             id: String::new(),
@@ -83,22 +88,22 @@ impl Gtp {
             "version" => env!("CARGO_PKG_VERSION").into(),
             "known_command" => return Some(request.words::<1>().map(|[name]| is_known(name).to_string())),
             "list_commands" => COMMANDS.replace(' ', "\n"),
-            "list_games" | "gogui-rules_game_id" => TITLE.into(),
-            "showboard" => format!("\n{}", table.game.diagram(Dialect::Standard)),
+            "list_games" => "Othello\nGomoku".into(),
+            "showboard" => format!("\n{}", table.position.drawing()),
             "final_score" => return Some(table.score().ok_or_else(|| "cannot score".into())),
             "final_status_list" => match request.arguments.as_str() {
-                "alive" => table.occupied(),
+                "alive" => return Some(table.vertices(&table.position.occupied(), "\n")),
                 "dead" | "seki" => String::new(),
                 _ => return Some(Err("syntax error: the statuses are alive, dead and seki".into())),
             },
-            "gogui-rules_board" => table.rows(),
-            "gogui-rules_board_size" => SIZE.to_string(),
-            "gogui-rules_legal_moves" => table.legal_moves(),
-            "gogui-rules_side_to_move" => Othello::SIDES[table.game.side_to_move() as usize].into(),
+            "gogui-rules_game_id" => table.position.title().into(),
+            "gogui-rules_board" => table.position.rows().join("\n"),
+            "gogui-rules_board_size" => table.position.rows().len().to_string(),
+            "gogui-rules_legal_moves" => return Some(table.vertices(&table.position.move_names(), " ")),
+            "gogui-rules_side_to_move" => Othello::SIDES[table.position.mover() as usize].into(),
             "gogui-rules_final_result" => table.score().unwrap_or_else(|| "The game is not over.".into()),
-            "gogui-rules_captured_count" => {
-                table.game.discs().map(|discs| discs.count_ones().to_string()).join(" ")
-            }
+            "gogui-rules_captured_count" if self.variant.game == GameName::Othello => table.counts(),
+            "gogui-rules_captured_count" => "0 0".into(),
             "sigmacut-last_search" => {
                 return Some(self.last_search.as_ref().map(summary).ok_or_else(|| "no search yet".into()));
             }
@@ -113,21 +118,27 @@ impl Gtp {
                 self.has_quit = true;
                 link.send(Command::Quit(Instant::now()));
             }
-            "set_game" if !["othello", "reversi"].contains(&request.arguments.to_lowercase().as_str()) => {
-                return Err("unsupported game".into());
+            "set_game" => match request.arguments.to_lowercase().as_str() {
+                "othello" | "reversi" => {
+                    self.start(Variant { game: GameName::Othello, ..self.variant }, link)
+                }
+                "gomoku" => self.start(Variant { game: GameName::Gomoku, ..self.variant }, link),
+                _ => return Err("unsupported game".into()),
+            },
+            "boardsize" => {
+                let length = usize::try_from(number::<i64>(request.words::<1>()?[0])?).unwrap_or(0);
+                match (self.variant.game, Size::new(length, length)) {
+                    (GameName::Gomoku, Ok(size)) => self.start(Variant { size, ..self.variant }, link),
+                    (GameName::Othello, _) if length == othello::SIZE => self.start(self.variant, link),
+                    _ => return Err("unacceptable size".into()),
+                }
             }
-            "boardsize" if number::<i64>(request.words::<1>()?[0])? != i64::from(SIZE) => {
-                return Err("unacceptable size".into());
-            }
-            "set_game" | "boardsize" | "clear_board" => {
-                (self.table, self.timers) = (Table::default(), [self.fresh_timer; 2]);
-                self.wait_for(Command::NewGame, link);
-            }
+            "clear_board" => self.start(self.variant, link),
             // Clients send Go's komi whatever the game.
             "komi" => drop(number::<f64>(request.words::<1>()?[0])?),
             "play" => {
                 let [side, mv] = request.words()?;
-                self.table.play(colour(side)?, square(mv)?)?;
+                self.table.play(colour(side)?, mv)?;
             }
             "undo" => self.table.undo()?,
             "genmove" | "reg_genmove" => {
@@ -142,11 +153,39 @@ impl Gtp {
                 let [side, time, moves] = request.words()?;
                 self.timers[colour(side)? as usize].correct(seconds(time)?, number(moves)?);
             }
-            "loadsgf" => self.table = load(request)?,
-            "sigmacut-set" => self.wait_for(assignment(&request.arguments)?, link),
+            "loadsgf" => self.table = load(request, self.variant)?,
+            "sigmacut-set" => self.set(&request.arguments, link)?,
             _ => return Err("unknown command".into()),
         }
         Ok(String::new())
+    }
+
+    fn start(&mut self, variant: Variant, link: &mut Link) {
+        if std::mem::replace(&mut self.variant, variant).game != variant.game {
+            link.send(Command::SetOption { name: "UCI_Variant".into(), value: variant.in_uci().1.into() });
+        }
+        (self.table, self.timers) = (fresh_table(variant), [self.fresh_timer; 2]);
+        self.wait_for(Command::NewGame, link);
+    }
+
+    /// Both the name and the value may hold spaces, so the name is the first run of words that is one.
+    fn set(&mut self, text: &str, link: &mut Link) -> Response<()> {
+        let ends = text.match_indices(char::is_whitespace).map(|(end, _)| end).take(8).chain([text.len()]);
+        for (name, value) in ends.map(|end| text.split_at(end)) {
+            let mut options = Options::default();
+            options.variant = self.variant;
+            match options.set(name, value) {
+                Ok(Effect::ChangeGame) if options.variant.game == GameName::Chess => {
+                    return Err("unsupported game".into());
+                }
+                Ok(Effect::ChangeGame) => self.start(options.variant, link),
+                Ok(_) => self.wait_for(Command::SetOption { name: name.into(), value: value.into() }, link),
+                Err(OptionError::Unknown(_)) => continue,
+                Err(error) => return Err(error.to_string()),
+            }
+            return Ok(());
+        }
+        Err(format!("unknown option in {text:?}"))
     }
 
     /// The answer waits, so that the work is done before any clock runs.
@@ -158,10 +197,10 @@ impl Gtp {
 
     fn think(&mut self, side: Side, is_played: bool, link: &mut Link) -> Response {
         let asked = Instant::now();
-        let Some(game) = self.table.turn_of(side)? else {
-            return self.choose(side, Square::PASS, is_played, asked);
+        let Some(question) = self.table.position.question(side)? else {
+            return self.choose(side, PASS.into(), is_played, asked);
         };
-        link.send(Command::set_position(&game));
+        link.send(question);
         link.send(Command::Go(
             Go { limits: self.timers[side as usize].limits(), lines: Some(1), ..Go::default() }.into(),
         ));
@@ -169,12 +208,12 @@ impl Gtp {
         Ok(String::new())
     }
 
-    fn choose(&mut self, side: Side, mv: Square, is_played: bool, asked: Instant) -> Response {
+    fn choose(&mut self, side: Side, vertex: String, is_played: bool, asked: Instant) -> Response {
         if is_played {
-            self.table.play(side, mv)?;
+            self.table.play(side, &vertex)?;
             self.timers[side as usize].charge(asked.elapsed());
         }
-        Ok(vertex(mv))
+        Ok(vertex)
     }
 
     fn respond(&self, response: Response, link: &mut Link) {
@@ -185,27 +224,26 @@ impl Gtp {
     }
 }
 
-fn load(request: &Request) -> Response<Table> {
-    let [path] = request.words()?;
-    let before = request.words().ok().map(|[_, before]| number::<usize>(before)).transpose()?;
-    let bytes = read_file(path).map_err(|error| error.to_string());
-    let table =
-        bytes.and_then(|bytes| sgf::load(&String::from_utf8_lossy(&bytes), before.unwrap_or(usize::MAX)));
-    table.map_err(|cause| format!("cannot load file: {cause}"))
+fn fresh_table(variant: Variant) -> Table {
+    match variant.game {
+        GameName::Gomoku => Table::new(variant.start::<Gomoku>()),
+        _ => Table::new(Othello::default()),
+    }
 }
 
-/// Both the name and the value may hold spaces, so the name is the first run of words that is one.
-fn assignment(text: &str) -> Response<Command> {
-    let ends = text.match_indices(char::is_whitespace).map(|(end, _)| end).take(8).chain([text.len()]);
-    for (name, value) in ends.map(|end| text.split_at(end)) {
-        match Options::default().set(name, value) {
-            Ok(Effect::ChangeGame) => return Err("set_game chooses the game".into()),
-            Ok(_) => return Ok(Command::SetOption { name: name.into(), value: value.into() }),
-            Err(OptionError::Unknown(_)) => {}
-            Err(error) => return Err(error.to_string()),
+fn load(request: &Request, variant: Variant) -> Response<Table> {
+    let [path] = request.words()?;
+    let before = request.words().ok().map(|[_, before]| number::<usize>(before)).transpose()?;
+    let most_moves = before.map_or(usize::MAX, |before| before.saturating_sub(1));
+    let table = read_file(path).map_err(|error| error.to_string()).and_then(|bytes| {
+        let text = String::from_utf8_lossy(&bytes);
+        let text = text.trim_start_matches('\u{feff}').trim();
+        match variant.game {
+            GameName::Gomoku => gomoku::load(text, most_moves, &variant.start()),
+            _ => othello::load(text, most_moves),
         }
-    }
-    Err(format!("unknown option in {text:?}"))
+    });
+    table.map_err(|cause| format!("cannot load file: {cause}"))
 }
 
 fn summary(Info { depth, certainty, lines, nodes, .. }: &Info) -> String {
@@ -231,7 +269,7 @@ impl Frontend for Gtp {
     fn report(&mut self, event: Event, link: &mut Link) {
         match (event, self.pending.take()) {
             (Event::BestMove { mv, .. }, Some(Pending::Move { side, is_played, asked })) => {
-                let mv = square(&mv.unwrap_or_default());
+                let mv = self.table.position.vertex(&mv.unwrap_or_default());
                 let response = mv.and_then(|mv| self.choose(side, mv, is_played, asked));
                 self.respond(response, link);
             }

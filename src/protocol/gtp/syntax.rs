@@ -9,6 +9,8 @@ use crate::protocol::split_word;
 /// A year: no time is longer, so that no sum of times overflows.
 const MOST_SECONDS: f64 = 31_536_000.0;
 
+pub const PASS: &str = "pass";
+
 /// What a command answers, or why it failed.
 pub type Response<T = String> = Result<T, String>;
 

@@ -1,93 +1,100 @@
-//! The game as GTP sees it: each move names its colour, and a forced pass may be sent or left out.
+//! A game as GTP sees it: each move names its colour, and is a vertex or a pass.
+
+use std::rc::Rc;
 
 use super::syntax::Response;
-use crate::game::{Game, Notation, Outcome, Side};
-use crate::games::othello::{DISC, Othello, Square};
+use crate::engine::Command;
+use crate::game::{Dialect, Notation, Outcome, Side};
 
-pub const TITLE: &str = "Othello";
-pub const SIZE: u32 = 8;
+/// A position of a game that GTP plays.
+pub trait Position: Common {
+    /// Its name in `set_game`.
+    fn title(&self) -> &'static str;
 
-#[derive(Default)]
+    fn drawing(&self) -> String;
+
+    /// The position after `side` has played `vertex`.
+    fn after(&self, side: Side, vertex: &str) -> Response<Rc<dyn Position>>;
+
+    /// What sets the engine up to move for `side`; `None` if that side can only pass.
+    fn question(&self, side: Side) -> Response<Option<Command>>;
+
+    /// The vertex of a move that the engine has named.
+    fn vertex(&self, name: &str) -> Response;
+
+    /// As GoGui draws them, the last row first.
+    fn rows(&self) -> Vec<String>;
+
+    /// The names of the points that are taken.
+    fn occupied(&self) -> Vec<String>;
+
+    /// The first side's margin as the result shows it, once the game is over.
+    fn margin(&self) -> Option<i32>;
+}
+
+/// What every game's notation gives.
+pub trait Common {
+    fn mover(&self) -> Side;
+
+    fn move_names(&self) -> Vec<String>;
+
+    /// The first side's final score.
+    fn result(&self) -> Option<i32>;
+}
+
+impl<G: Notation> Common for G {
+    fn mover(&self) -> Side {
+        self.side_to_move()
+    }
+
+    fn move_names(&self) -> Vec<String> {
+        self.legal_moves().into_iter().map(|mv| self.move_text(mv, Dialect::Standard)).collect()
+    }
+
+    fn result(&self) -> Option<i32> {
+        let for_mover = self.outcome().map(|outcome: Outcome| outcome.score(0).0)?;
+        Some(if self.side_to_move() == Side::First { for_mover } else { -for_mover })
+    }
+}
+
 pub struct Table {
-    pub game: Othello,
-    /// The game before each command that `undo` can take back.
-    earlier: Vec<Othello>,
+    pub position: Rc<dyn Position>,
+    /// The position before each command that `undo` can take back.
+    earlier: Vec<Rc<dyn Position>>,
 }
 
 impl Table {
-    /// The game with `side` to move, or `None` if that side can only pass.
-    pub fn turn_of(&self, side: Side) -> Response<Option<Othello>> {
-        let mut game = self.game.clone();
-        if !game.has_square(side) {
-            return Ok(None);
-        } else if game.must_pass() {
-            game.play(Square::PASS);
-        }
-        let mover = game.side_to_move();
-        if mover == side {
-            Ok(Some(game))
-        } else {
-            Err(format!("it is {}'s turn", Othello::SIDES[mover as usize]))
-        }
+    pub fn new(position: impl Position + 'static) -> Self {
+        Self { position: Rc::new(position), earlier: Vec::new() }
     }
 
-    pub fn play(&mut self, side: Side, mv: Square) -> Response<()> {
-        let mut game = match self.turn_of(side) {
-            Ok(Some(game)) if game.is_legal(mv) => game,
-            Ok(None) if mv == Square::PASS => self.game.clone(),
-            _ => return Err("illegal move".into()),
-        };
-        // A pass out of turn or after the end changes nothing, yet `undo` counts it.
-        if game.is_legal(mv) && game.side_to_move() == side {
-            game.play(mv);
-            game.trim_history();
-        }
-        self.earlier.push(std::mem::replace(&mut self.game, game));
+    pub fn play(&mut self, side: Side, vertex: &str) -> Response<()> {
+        let next = self.position.after(side, vertex)?;
+        self.earlier.push(std::mem::replace(&mut self.position, next));
         Ok(())
     }
 
     pub fn undo(&mut self) -> Response<()> {
-        self.game = self.earlier.pop().ok_or("cannot undo")?;
+        self.position = self.earlier.pop().ok_or("cannot undo")?;
         Ok(())
     }
 
     /// `B+n`, `W+n` or `0`, once the game is over.
     pub fn score(&self) -> Option<String> {
-        let Outcome::Margin(margin) = self.game.outcome()? else { return None };
-        Some(match if self.game.side_to_move() == Side::First { margin.0 } else { -margin.0 } / DISC {
+        Some(match self.position.margin()? {
             0 => "0".into(),
-            discs @ 1.. => format!("B+{discs}"),
-            discs => format!("W+{}", -discs),
+            margin @ 1.. => format!("B+{margin}"),
+            margin => format!("W+{}", -margin),
         })
     }
 
-    pub fn legal_moves(&self) -> String {
-        self.game.legal_moves().into_iter().map(vertex).collect::<Vec<_>>().join(" ")
+    pub fn vertices(&self, names: &[String], separator: &str) -> Response {
+        Ok(names.iter().map(|name| self.position.vertex(name)).collect::<Response<Vec<_>>>()?.join(separator))
     }
 
-    pub fn occupied(&self) -> String {
-        let [black, white] = self.game.discs();
-        let squares = (0..64).filter(|square| (black | white) >> square & 1 == 1);
-        squares.map(Square::at).map(vertex).collect::<Vec<_>>().join("\n")
+    /// Black's stones and White's.
+    pub fn counts(&self) -> String {
+        let rows = self.position.rows().concat();
+        ['X', 'O'].map(|letter| rows.matches(letter).count().to_string()).join(" ")
     }
-
-    /// As GoGui draws them, the last row first.
-    pub fn rows(&self) -> String {
-        let squares: Vec<char> = self.game.squares_text(['X', 'O', '.']).chars().collect();
-        squares.chunks(SIZE as usize).rev().map(String::from_iter).collect::<Vec<_>>().join("\n")
-    }
-}
-
-impl From<Othello> for Table {
-    fn from(game: Othello) -> Self {
-        Self { game, earlier: Vec::new() }
-    }
-}
-
-pub fn vertex(mv: Square) -> String {
-    if mv == Square::PASS { mv.name() } else { mv.short_name() }
-}
-
-pub fn square(word: &str) -> Response<Square> {
-    Square::named(word).ok_or_else(|| format!("illegal move: {word:?} is no square of the board"))
 }

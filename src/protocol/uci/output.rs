@@ -17,7 +17,7 @@ pub const EMPTY: &str = "<empty>";
 pub fn identity(options: &Options) -> String {
     let name = UciMessage::id_name(concat!("Sigmacut ", env!("CARGO_PKG_VERSION")));
     let declarations =
-        options.list().into_iter().map(|(name, value)| UciMessage::Option(declaration(name.into(), value)));
+        options.list().into_iter().map(|(name, value)| UciMessage::Option(declaration(name, value)));
     let messages = [name, UciMessage::id_author("the Sigmacut developers")].into_iter().chain(declarations);
     lines(messages.chain([UciMessage::UciOk]))
 }

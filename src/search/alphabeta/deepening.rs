@@ -1,22 +1,28 @@
 //! Iterative deepening, and the reports that it sends.
 
 use std::cmp::Reverse;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::iterations::Iteration;
 use super::mate_sweep::shortest_mate;
 use super::root::{CHATTER_DELAY, RootMove};
 use super::table::Selectivity;
-use super::{Search, Searched};
+use super::{Search, Searched, Techniques};
 use crate::game::{Ply, Score};
 use crate::search::clock::Trend;
-use crate::search::{Bound, Certainty, Depth, Evaluator, Limits, Line, Report, Request, Searchable};
+use crate::search::{
+    Bound, Certainty, Depth, Effort, Evaluator, Heuristics, Limits, Line, Report, Request, Searchable,
+};
 
 /// On a clock, a mate is played once an iteration this many plies beyond twice its length has confirmed it.
 const MATE_CONFIRMATION_PLIES: usize = 8;
 
 /// On a clock, an only move is searched this deep, for the sake of its score and of a move to ponder on.
 const ONLY_MOVE_DEPTH: Depth = 8;
+
+/// The root's look for a forced win gets one node for every so many of the search's.
+const NODES_PER_THREAT_NODE: u64 = 4;
+/// That look cannot be stopped, so it is kept to a few milliseconds.
+const MOST_THREAT_NODES: u64 = 50_000;
 
 /// What the search would answer if it were stopped now.
 struct Answer<M> {
@@ -53,6 +59,10 @@ impl<G: Searchable> Search<'_, G> {
                 answer.lines = vec![mate];
                 break;
             }
+            if let Some(win) = self.overlooked_win(&roots, &answer.lines) {
+                answer.lines = vec![win];
+                break;
+            }
             stability = if roots[0].mv() == former_best { stability + 1 } else { 0 };
             nodes_by_depth.push(self.nodes);
             let report = self.report(&answer);
@@ -62,9 +72,12 @@ impl<G: Searchable> Search<'_, G> {
                 best_move_effort: roots[0].nodes as f64 / self.nodes as f64,
                 branching_factor: branching_factor(&nodes_by_depth),
                 is_settled: roots.len() == 1 && depth >= ONLY_MOVE_DEPTH
-                    || is_confirmed_mate(roots[0].line.score, depth),
+                    || self.is_confirmed_mate(roots[0].line.score, depth),
             };
-            if is_reached(&request.limits, &report) || !self.watch.allows_iteration(report.nodes, trend) {
+            let any_mate_will_do = self.tuning().shortest_mate_plies == 0;
+            if is_reached(&request.limits, &report, any_mate_will_do)
+                || !self.watch.allows_iteration(report.nodes, trend)
+            {
                 break;
             }
             // The first iteration's grace is over.
@@ -149,8 +162,30 @@ impl<G: Searchable> Search<'_, G> {
         let moves: Vec<_> = roots.iter().map(RootMove::mv).collect();
         shortest_mate(&self.game.clone(), &moves, plies, &mut || {
             self.look_up();
-            !self.shared.stop.load(Relaxed)
+            !self.is_stopped()
         })
+    }
+
+    /// A forced win that the quick looks at each node have missed. The look grows with the search.
+    fn overlooked_win(
+        &mut self,
+        roots: &[RootMove<G::Move>],
+        lines: &[Line<G::Move>],
+    ) -> Option<Line<G::Move>> {
+        if !self.uses(Techniques::THREAT_SEARCH) || lines.len() > 1 || lines[0].score.is_win() {
+            return None;
+        }
+        let effort = Effort::Nodes((self.nodes / NODES_PER_THREAT_NODE).min(MOST_THREAT_NODES));
+        let moves = self.worker.heuristics.forced_win(&mut self.game, effort, &mut self.nodes)?;
+        let is_wanted = roots.iter().any(|root| root.mv() == moves[0]);
+        is_wanted.then(|| Line { score: Score::mate_in(moves.len()), bound: Bound::Exact, moves })
+    }
+
+    fn is_confirmed_mate(&self, score: Score, depth: Depth) -> bool {
+        let is_confirmed = |plies| depth as usize >= 2 * plies + MATE_CONFIRMATION_PLIES;
+        score
+            .mate_distance()
+            .is_some_and(|plies| self.tuning().shortest_mate_plies == 0 || is_confirmed(plies))
     }
 
     fn report(&mut self, answer: &Answer<G::Move>) -> Report<G::Move> {
@@ -164,7 +199,7 @@ impl<G: Searchable> Search<'_, G> {
                 .fold(self.selective_depth, usize::max),
             lines: answer.lines.clone(),
             nodes: self.total_nodes(),
-            oracle_hits: self.shared.counters.oracle_hits.load(Relaxed),
+            oracle_hits: self.oracle_hits(),
             elapsed: self.watch.elapsed(),
             table_fill: self.table.fill(),
         }
@@ -185,13 +220,9 @@ fn branching_factor(nodes_by_depth: &[u64]) -> f64 {
     }
 }
 
-fn is_confirmed_mate(score: Score, depth: Depth) -> bool {
-    score.mate_distance().is_some_and(|plies| depth as usize >= 2 * plies + MATE_CONFIRMATION_PLIES)
-}
-
 /// Whether a limit that is checked between iterations is reached.
-fn is_reached<M>(limits: &Limits, report: &Report<M>) -> bool {
+fn is_reached<M>(limits: &Limits, report: &Report<M>, any_mate_will_do: bool) -> bool {
     let mate = report.lines[0].score.mate_in_moves();
-    limits.soft_nodes.is_some_and(|nodes| report.nodes >= nodes)
+    limits.soft_nodes.is_some_and(|nodes| report.nodes >= nodes || any_mate_will_do && mate.is_some())
         || limits.mate.zip(mate).is_some_and(|(wanted, found)| found.unsigned_abs() <= wanted)
 }

@@ -6,7 +6,7 @@ use super::moves::PickerOf;
 use super::node::{Best, Node};
 use super::{Search, Searched, Techniques};
 use crate::game::Score;
-use crate::search::{Bound, Heuristics, Picker, Scope, Searchable, Window};
+use crate::search::{Bound, Effort, Heuristics, Picker, Scope, Searchable, Window};
 
 impl<G: Searchable> Search<'_, G> {
     pub(super) fn quiesce<const PV: bool>(&mut self, window: Window) -> Searched {
@@ -27,12 +27,29 @@ impl<G: Searchable> Search<'_, G> {
             }
             return Ok(standing);
         }
+        if !node.is_forced
+            && let Some(score) = self.forced_win::<PV>()
+        {
+            self.store(&node, 0, score, window.bound_of(score), None);
+            return Ok(score);
+        }
         let best = self.search_horizon_moves::<PV>(&node, standing)?;
         if best.score == -Score::INFINITE {
             return Ok(self.final_score());
         }
         self.store(&node, 0, best.score, window.bound_of(best.score), best.mv);
         Ok(best.score)
+    }
+
+    /// The score of a mate by moves that must all be answered, if a quick look finds one.
+    #[inline(always)]
+    pub(super) fn forced_win<const PV: bool>(&mut self) -> Option<Score> {
+        let line = self.worker.heuristics.forced_win(&mut self.game, Effort::Quick, &mut self.nodes)?;
+        let score = Score::mate_in(self.ply + line.len());
+        if PV {
+            self.worker.variations[self.ply] = line;
+        }
+        Some(score)
     }
 
     /// `standing` is what the mover gets by making none of these moves.
@@ -46,7 +63,7 @@ impl<G: Searchable> Search<'_, G> {
         let mut best = Best { score: standing, mv: None };
         let scope = if node.is_forced { Scope::All } else { Scope::Horizon };
         let mut picker = PickerOf::<G>::new(scope, node.table_move, self.ply);
-        while let Some(mv) = picker.next(&self.game, &self.worker.heuristics) {
+        while let Some(mv) = picker.next(&self.game, &self.worker.heuristics, &mut self.worker.evaluator) {
             if self.is_futile_at_horizon(node, mv) {
                 continue;
             }
@@ -75,7 +92,7 @@ impl<G: Searchable> Search<'_, G> {
     fn is_futile_at_horizon(&self, node: &Node<G::Move>, mv: G::Move) -> bool {
         self.uses(Techniques::FUTILITY)
             && !node.is_forced
-            && node.evaluation + Self::TUNING.horizon_futility_margin <= node.window.alpha
+            && node.evaluation + self.tuning().horizon_futility_margin <= node.window.alpha
             && !G::Heuristics::exchange_gains(&self.game, mv, 1)
     }
 }

@@ -19,7 +19,7 @@ impl<G: Searchable> Search<'_, G> {
         let Some((end, goal)) = end.zip(goal).filter(|&(_, goal)| goal > Certainty::Estimate) else {
             return estimates(end.map_or(last_depth, |end| last_depth.min(end - 1))).collect();
         };
-        let Tuning { endgame_lead, .. } = Self::TUNING;
+        let Tuning { endgame_lead, .. } = *self.tuning();
         let can_cut = !self.shared.settings.probcut.tries(G::Heuristics::STAGES, end - 1).is_empty();
         // A search that is sure to reach its goal needs only the steps that make it faster.
         let is_worthwhile = |step: &Certainty| match *step {
@@ -29,7 +29,7 @@ impl<G: Searchable> Search<'_, G> {
         };
         let mut steps: Vec<_> =
             Certainty::STEPS.into_iter().filter(|step| *step <= goal).filter(is_worthwhile).collect();
-        if steps.is_empty() && end <= Self::TUNING.solved_at_once {
+        if steps.is_empty() && end <= self.tuning().solved_at_once {
             steps.push(Certainty::Exact);
         }
         let last_estimate =

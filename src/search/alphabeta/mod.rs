@@ -22,6 +22,7 @@ mod turns;
 mod watch;
 
 pub use probcut::Recorder;
+pub(super) use root::RootMove;
 pub use settings::{Settings, Techniques};
 pub(super) use state::{Search, Shared, Worker};
 pub use table::AllocationError;
@@ -35,4 +36,4 @@ use crate::game::Score;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Interrupted;
 
-type Searched<T = Score> = Result<T, Interrupted>;
+pub(super) type Searched<T = Score> = Result<T, Interrupted>;

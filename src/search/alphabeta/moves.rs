@@ -17,8 +17,6 @@ pub(super) type PickerOf<G> = <<G as Searchable>::Heuristics as Heuristics<G>>::
 const ONE_PLY: i32 = 1024;
 /// Moves after this many go unpunished when a later one cuts.
 const REMEMBERED_FAILURES: usize = 32;
-/// With a mate this near the root in hand, nothing is pruned or reduced, so that a shorter one is not missed.
-const EXHAUSTIVE_MATE_PLIES: usize = 7;
 const LOG_SCALE: i32 = 32;
 
 static SCALED_LOGS: LazyLock<[u8; 64]> =
@@ -49,10 +47,12 @@ impl<G: Searchable> Search<'_, G> {
             if Some(mv) == node.excluded {
                 continue;
             }
-            let candidate = self.candidate(mv, seen);
+            let candidate = self.candidate(mv, seen, turns.picker.promise());
             seen += 1;
-            // Until some move avoids a loss nothing is pruned, so a mate score rests on every defence.
-            if !best.score.is_loss() && self.prunes_move::<PV>(node, candidate, &mut turns.picker) {
+            if self.may_prune(window, best.score)
+                && self.prunes_move::<PV>(node, candidate, &mut turns.picker)
+            {
+                best.score = best.score.max(self.worth_of_pruned(node, candidate));
                 continue;
             }
             let extension = match self.singular_extension(node, mv)? {
@@ -96,9 +96,43 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     #[inline(always)]
-    pub(super) fn candidate(&self, mv: G::Move, index: usize) -> Candidate<G::Move> {
-        let history = self.worker.heuristics.history(&self.game, mv);
+    pub(super) fn candidate(&self, mv: G::Move, index: usize, promise: i32) -> Candidate<G::Move> {
+        let history = self.worker.heuristics.history(&self.game, mv) + promise;
         Candidate { mv, index, is_quiet: G::Heuristics::is_quiet(&self.game, mv), history }
+    }
+
+    /// A mate score must rest on every defence. So until some move avoids a loss nothing is pruned, or else the
+    /// node's score is no mate.
+    #[inline(always)]
+    fn may_prune(&self, window: Window, best_score: Score) -> bool {
+        let hopeless = self.tuning().hopeless_score;
+        !best_score.is_loss() || hopeless > 0 && best_score > -Score::INFINITE && window.alpha.0 >= -hopeless
+    }
+
+    /// The most that a pruned move is taken to be worth.
+    #[inline(always)]
+    fn worth_of_pruned(&self, node: &Node<G::Move>, candidate: Candidate<G::Move>) -> Score {
+        let depth = self.likely_depth(node, candidate);
+        match self.tuning().hopeless_score {
+            0 => -Score::INFINITE,
+            _ if self.is_futile(node, depth) => node.evaluation + self.futility_margin(depth),
+            hopeless => Score(-hopeless).min(node.window.alpha),
+        }
+    }
+
+    #[inline(always)]
+    fn seeks_short_mate(&self, window: Window) -> bool {
+        window.alpha >= Score::mate_in(self.tuning().shortest_mate_plies as usize)
+    }
+
+    #[inline(always)]
+    fn likely_depth(&self, node: &Node<G::Move>, candidate: Candidate<G::Move>) -> Depth {
+        (node.depth - self.usual_reduction(node.depth, candidate.index) / ONE_PLY).max(0)
+    }
+
+    #[inline(always)]
+    fn futility_margin(&self, depth: Depth) -> i32 {
+        self.tuning().futility_margin + self.tuning().futility_margin_per_ply * depth
     }
 
     #[inline(always)]
@@ -108,25 +142,25 @@ impl<G: Searchable> Search<'_, G> {
         candidate: Candidate<G::Move>,
         picker: &mut PickerOf<G>,
     ) -> bool {
-        if seeks_short_mate(node.window) {
+        if self.seeks_short_mate(node.window) {
             return false;
         }
         if !candidate.is_quiet {
             return self
-                .loses_exchange(candidate.mv, Self::TUNING.capture_exchange_loss_per_ply * node.depth);
+                .loses_exchange(candidate.mv, self.tuning().capture_exchange_loss_per_ply * node.depth);
         }
-        let likely_depth = (node.depth - Self::usual_reduction(node.depth, candidate.index) / ONE_PLY).max(0);
+        let likely_depth = self.likely_depth(node, candidate);
         if !PV && self.is_too_late(node, candidate) || self.is_futile(node, likely_depth) {
             picker.skip_quiet_moves();
             return true;
         }
-        let allowed_loss = Self::TUNING.quiet_exchange_loss_per_square_ply * likely_depth * likely_depth;
+        let allowed_loss = self.tuning().quiet_exchange_loss_per_square_ply * likely_depth * likely_depth;
         self.has_bad_history(node, candidate) || self.loses_exchange(candidate.mv, allowed_loss)
     }
 
     #[inline(always)]
     fn is_too_late(&self, node: &Node<G::Move>, candidate: Candidate<G::Move>) -> bool {
-        let count = Self::TUNING.late_move_count + node.depth * node.depth;
+        let count = self.tuning().late_move_count + node.depth * node.depth;
         self.uses(Techniques::LATE_MOVE_PRUNING)
             && candidate.index as i32 >= if node.is_improving { count } else { count / 2 }
     }
@@ -134,17 +168,16 @@ impl<G: Searchable> Search<'_, G> {
     #[inline(always)]
     fn has_bad_history(&self, node: &Node<G::Move>, candidate: Candidate<G::Move>) -> bool {
         self.uses(Techniques::LATE_MOVE_PRUNING)
-            && node.depth <= Self::TUNING.history_pruning_max_depth
-            && candidate.history < -Self::TUNING.history_pruning_per_ply * node.depth
+            && node.depth <= self.tuning().history_pruning_max_depth
+            && candidate.history < -self.tuning().history_pruning_per_ply * node.depth
     }
 
     #[inline(always)]
     fn is_futile(&self, node: &Node<G::Move>, depth: Depth) -> bool {
-        let margin = Self::TUNING.futility_margin + Self::TUNING.futility_margin_per_ply * depth;
         self.uses(Techniques::FUTILITY)
             && !node.is_forced
-            && depth <= Self::TUNING.futility_max_depth
-            && node.evaluation + margin <= node.window.alpha
+            && depth <= self.tuning().futility_max_depth
+            && node.evaluation + self.futility_margin(depth) <= node.window.alpha
     }
 
     #[inline(always)]
@@ -163,10 +196,10 @@ impl<G: Searchable> Search<'_, G> {
         match node.entry {
             Some(entry)
                 if self.uses(Techniques::SINGULAR_EXTENSIONS)
-                    && node.depth >= Self::TUNING.singular_min_depth
+                    && node.depth >= self.tuning().singular_min_depth
                     && node.table_move == Some(mv)
                     && self.may_extend()
-                    && entry.depth >= node.depth - Self::TUNING.singular_entry_slack
+                    && entry.depth >= node.depth - self.tuning().singular_entry_slack
                     && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
                     && !entry.score.is_decided() =>
             {
@@ -181,7 +214,7 @@ impl<G: Searchable> Search<'_, G> {
         node: &Node<G::Move>,
         table_score: Score,
     ) -> Searched<ControlFlow<Score, Depth>> {
-        let bar = Score::estimate(table_score.0 - Self::TUNING.singular_margin_per_ply * node.depth);
+        let bar = Score::estimate(table_score.0 - self.tuning().singular_margin_per_ply * node.depth);
         let rivals = Node {
             window: Window::reaching(bar),
             depth: (node.depth - 1) / 2,
@@ -195,7 +228,7 @@ impl<G: Searchable> Search<'_, G> {
         let Window { alpha, beta } = node.window;
         let is_pv = beta - alpha > 1;
         Ok(if rival < bar {
-            Continue(1 + Depth::from(!is_pv && rival < bar - Self::TUNING.double_extension_margin))
+            Continue(1 + Depth::from(!is_pv && rival < bar - self.tuning().double_extension_margin))
         } else if !self.uses(Techniques::MULTI_CUT) {
             Continue(0)
         } else if bar >= beta && !is_pv {
@@ -229,12 +262,12 @@ impl<G: Searchable> Search<'_, G> {
         let mut score = window.beta;
         if candidate.index > 0 || !PV {
             let reduction =
-                if seeks_short_mate(window) { 0 } else { self.reduction(node, candidate, is_forcing) };
+                if self.seeks_short_mate(window) { 0 } else { self.reduction(node, candidate, is_forcing) };
             let reduced = (depth - reduction).max(1).min(depth);
             score = -self.search::<false>(scout, reduced, reduced < depth || !node.expects_cut)?;
             if score > window.alpha && reduced < depth {
                 depth +=
-                    Depth::from(self.ply > 1 && score > best_score + Self::TUNING.deeper_research_margin);
+                    Depth::from(self.ply > 1 && score > best_score + self.tuning().deeper_research_margin);
                 score = -self.search::<false>(scout, depth, !node.expects_cut)?;
             }
         }
@@ -251,10 +284,10 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     #[inline(always)]
-    fn usual_reduction(depth: Depth, index: usize) -> i32 {
+    fn usual_reduction(&self, depth: Depth, index: usize) -> i32 {
         let log = |n: usize| i32::from(SCALED_LOGS[n.min(SCALED_LOGS.len() - 1)]);
-        let growth = log(depth as usize) * log(index + 1) * Self::TUNING.reduction_growth;
-        Self::TUNING.reduction_base + growth / (LOG_SCALE * LOG_SCALE)
+        let growth = log(depth as usize) * log(index + 1) * self.tuning().reduction_growth;
+        self.tuning().reduction_base + growth / (LOG_SCALE * LOG_SCALE)
     }
 
     /// How many plies shallower a late move is searched at first.
@@ -263,9 +296,9 @@ impl<G: Searchable> Search<'_, G> {
         if !self.uses(Techniques::LATE_MOVE_REDUCTIONS) || node.depth < 2 || candidate.index == 0 {
             return 0;
         }
-        let tuning = &Self::TUNING;
+        let tuning = self.tuning();
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
-        let fractions = Self::usual_reduction(node.depth, candidate.index)
+        let fractions = self.usual_reduction(node.depth, candidate.index)
             + when(node.expects_cut, tuning.reduction_at_cut_node)
             + when(!node.is_improving, tuning.reduction_when_not_improving)
             - when(node.was_pv, tuning.reduction_relief_on_pv)
@@ -274,9 +307,4 @@ impl<G: Searchable> Search<'_, G> {
             - candidate.history * ONE_PLY / tuning.history_per_reduced_ply;
         (fractions / ONE_PLY).max(0)
     }
-}
-
-#[inline(always)]
-fn seeks_short_mate(window: Window) -> bool {
-    window.alpha >= Score::mate_in(EXHAUSTIVE_MATE_PLIES)
 }

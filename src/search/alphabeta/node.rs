@@ -54,6 +54,11 @@ impl<G: Searchable> Search<'_, G> {
         }
     }
 
+    /// The move that the table has for the current position.
+    pub fn table_move(&self) -> Option<G::Move> {
+        self.probe_table(0)?.best_move
+    }
+
     /// The fail-soft score of the current position. Only `PV` nodes have an open window.
     #[inline(always)]
     pub(super) fn search<const PV: bool>(
@@ -243,7 +248,7 @@ impl<G: Searchable> Search<'_, G> {
             self.uses(Techniques::INTERNAL_REDUCTIONS)
                 && (PV || node.expects_cut)
                 && node.table_move.is_none()
-                && node.depth >= Self::TUNING.internal_reduction_min_depth,
+                && node.depth >= self.tuning().internal_reduction_min_depth,
         )
     }
 

@@ -9,9 +9,9 @@ impl<G: Searchable> Search<'_, G> {
     #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
         if node.is_forced || node.window.alpha.is_decided() || node.window.beta.is_decided() {
-            return Ok(None);
+            return Ok(self.threat_search(node));
         }
-        if let Some(score) = self.reverse_futility(node) {
+        if let Some(score) = self.reverse_futility(node).or_else(|| self.threat_search(node)) {
             return Ok(Some(score));
         }
         if let Some(score) = self.razor(node)? {
@@ -23,14 +23,23 @@ impl<G: Searchable> Search<'_, G> {
         self.probcut(node)
     }
 
+    /// A forced win that is short enough.
+    #[inline(always)]
+    fn threat_search(&mut self, node: &Node<G::Move>) -> Option<Score> {
+        if !self.uses(Techniques::THREAT_SEARCH) || node.is_forced {
+            return None;
+        }
+        self.forced_win::<false>().filter(|&score| score >= node.window.beta)
+    }
+
     /// So far above beta that the few plies left will not bring it down.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<G::Move>) -> Option<Score> {
         let margin =
-            Self::TUNING.reverse_futility_margin_per_ply * (node.depth - Depth::from(node.is_improving));
+            self.tuning().reverse_futility_margin_per_ply * (node.depth - Depth::from(node.is_improving));
         let lead = node.estimate - node.window.beta;
         (self.uses(Techniques::REVERSE_FUTILITY)
-            && node.depth <= Self::TUNING.reverse_futility_max_depth
+            && node.depth <= self.tuning().reverse_futility_max_depth
             && lead >= margin)
             .then(|| node.window.beta + lead / 2)
     }
@@ -39,8 +48,8 @@ impl<G: Searchable> Search<'_, G> {
     #[inline(always)]
     fn razor(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
         if !self.uses(Techniques::RAZORING)
-            || node.depth > Self::TUNING.razoring_max_depth
-            || node.estimate + Self::TUNING.razoring_margin_per_ply * node.depth > node.window.alpha
+            || node.depth > self.tuning().razoring_max_depth
+            || node.estimate + self.tuning().razoring_margin_per_ply * node.depth > node.window.alpha
         {
             return Ok(None);
         }
@@ -51,7 +60,7 @@ impl<G: Searchable> Search<'_, G> {
     /// Above beta even if the opponent may move twice.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
-        let tuning = &Self::TUNING;
+        let tuning = self.tuning();
         let beta = node.window.beta;
         if !self.uses(Techniques::NULL_MOVE)
             || node.depth < tuning.null_move_min_depth

@@ -2,7 +2,7 @@
 
 use super::moves::PickerOf;
 use crate::game::{MAX_PLY, Outcome, Ply, Score};
-use crate::search::{Depth, Evaluator, Heuristics, Picker, Scope, Searchable, Window};
+use crate::search::{Depth, Effort, Evaluator, Heuristics, Picker, Scope, Searchable, Window};
 
 /// The value of `game` at `depth`, and the number of moves made to find it.
 pub fn negamax<G: Searchable>(game: &G, evaluator: &G::Evaluator, depth: Depth) -> (Score, u64) {
@@ -29,10 +29,15 @@ impl<G: Searchable> Tree<G> {
         }
         let may_stand = ply >= MAX_PLY || depth <= 0 && !G::Heuristics::is_forced(&self.game);
         let mut best = may_stand.then(|| self.evaluator.evaluate(&self.game));
+        if may_stand
+            && let Some(line) = self.heuristics.forced_win(&mut self.game, Effort::Quick, &mut self.nodes)
+        {
+            return Score::mate_in(ply + line.len());
+        }
         let mut picker = PickerOf::<G>::new(if may_stand { Scope::Horizon } else { Scope::All }, None, ply);
         while ply < MAX_PLY
             && best < Some(window.beta)
-            && let Some(mv) = picker.next(&self.game, &self.heuristics)
+            && let Some(mv) = picker.next(&self.game, &self.heuristics, &mut self.evaluator)
         {
             if depth <= 0 {
                 window.alpha = window.alpha.max(best.unwrap_or(window.alpha));

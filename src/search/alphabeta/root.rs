@@ -7,7 +7,9 @@ use std::time::Duration;
 use super::moves::PickerOf;
 use super::{Search, Searched, Shared, Tuning};
 use crate::game::Score;
-use crate::search::{Bound, Depth, Line, Oracle, Picker, RootVerdict, Scope, Searchable, Window};
+use crate::search::{
+    Bound, Depth, Heuristics, Line, Oracle, Picker, Request, RootVerdict, Scope, Searchable, Window,
+};
 
 /// Bounds and current moves are news only in a search that has run this long.
 pub(super) const CHATTER_DELAY: Duration = Duration::from_millis(1000);
@@ -17,16 +19,16 @@ pub(super) const CHATTER_DELAY: Duration = Duration::from_millis(1000);
 pub struct RootMove<M> {
     /// The best line that starts with the move. Its score is minus infinity while only a bound is known.
     pub(super) line: Line<M>,
-    pub(super) verdict: Option<RootVerdict>,
+    pub verdict: Option<RootVerdict>,
     pub(super) nodes: u64,
 }
 
 impl<M: Copy> RootMove<M> {
-    pub(super) fn mv(&self) -> M {
+    pub fn mv(&self) -> M {
         self.line.moves[0]
     }
 
-    pub(super) fn rank(&self) -> Option<i32> {
+    pub fn rank(&self) -> Option<i32> {
         self.verdict.map(|verdict| verdict.rank)
     }
 
@@ -42,10 +44,13 @@ impl<M: Copy> RootMove<M> {
 }
 
 impl<G: Searchable> Shared<'_, G> {
-    /// The legal moves among `only` (all, if it is empty), with the oracle's verdicts.
-    pub fn root_moves(&self, game: &G, only: &[G::Move]) -> Vec<RootMove<G::Move>> {
-        let mut moves = game.legal_moves();
-        moves.retain(|mv| only.is_empty() || only.contains(mv));
+    /// The moves that a search is to choose among, with the oracle's verdicts.
+    pub fn root_moves(&self, game: &G, request: &Request<G::Move>) -> Vec<RootMove<G::Move>> {
+        let (only, mut moves) = (&request.only_moves, G::Heuristics::sensible_moves(game));
+        if moves.len() < request.lines || !only.is_empty() {
+            moves = game.legal_moves();
+            moves.retain(|mv| only.is_empty() || only.contains(mv));
+        }
         let verdicts = self.oracle.judge_root(&mut game.clone(), &moves).unwrap_or_default();
         self.counters.oracle_hits.fetch_add(verdicts.len() as u64, Relaxed);
         let root_move = |(index, &mv)| RootMove {
@@ -59,11 +64,14 @@ impl<G: Searchable> Shared<'_, G> {
 
 impl<G: Searchable> Search<'_, G> {
     /// Orders the moves for the first iteration: by the oracle's rank, then as any node would.
-    pub(super) fn order_root_moves(&self, roots: &mut [RootMove<G::Move>]) {
-        let mut picker =
-            PickerOf::<G>::new(Scope::All, self.probe_table(0).and_then(|entry| entry.best_move), 0);
-        let order: Vec<_> = std::iter::from_fn(|| picker.next(&self.game, &self.worker.heuristics)).collect();
-        roots.sort_by_cached_key(|root| (Reverse(root.rank()), order.iter().position(|&mv| mv == root.mv())));
+    pub(super) fn order_root_moves(&mut self, roots: &mut [RootMove<G::Move>]) {
+        let mut picker = PickerOf::<G>::new(Scope::All, self.table_move(), 0);
+        let order: Vec<_> = std::iter::from_fn(|| {
+            picker.next(&self.game, &self.worker.heuristics, &mut self.worker.evaluator)
+        })
+        .collect();
+        let place = |root: &RootMove<_>| order.iter().position(|&mv| mv == root.mv()).unwrap_or(order.len());
+        roots.sort_by_cached_key(|root| (Reverse(root.rank()), place(root)));
     }
 
     /// Brings the best of `roots` to the front, widening the window around `guess` until the score is inside.
@@ -76,7 +84,7 @@ impl<G: Searchable> Search<'_, G> {
         mut on_bound: impl FnMut(&mut Self, Line<G::Move>),
     ) -> Searched<()> {
         let is_solving = self.is_solving(self.root_depth);
-        let Tuning { aspiration_margin, aspiration_min_depth, final_score_step: step, .. } = Self::TUNING;
+        let Tuning { aspiration_margin, aspiration_min_depth, final_score_step: step, .. } = *self.tuning();
         // An endgame's first window holds one final margin alone.
         let (guess, mut margin) = if is_solving {
             (Self::on_final_margins(guess + step / 2, Bound::Upper).0, step / 2)
@@ -142,6 +150,14 @@ impl<G: Searchable> Search<'_, G> {
         if reduces { fail_highs.min(MOST_PLIES).min(self.root_depth - 1) } else { 0 }
     }
 
+    fn is_too_late_for_root(&self, mv: G::Move, index: usize, depth: Depth) -> bool {
+        let per_ply = self.tuning().root_moves_per_ply;
+        self.uses(super::Techniques::LATE_MOVE_PRUNING)
+            && per_ply > 0
+            && index as i32 >= per_ply * (depth + 1)
+            && G::Heuristics::is_quiet(&self.game, mv)
+    }
+
     /// Searches `roots` in order. Each move that raises alpha goes to the front at once, so that an
     /// interrupted iteration keeps what it found and the next one tries former best moves first.
     fn search_root(
@@ -155,11 +171,15 @@ impl<G: Searchable> Search<'_, G> {
         let mut best_score = -Score::INFINITE;
         for index in 0..roots.len() {
             let mv = roots[index].mv();
+            if self.is_too_late_for_root(mv, index, depth) && !best_score.is_loss() {
+                continue;
+            }
             if self.watch.elapsed() >= CHATTER_DELAY {
                 self.watch.supervisor.current_move(mv, moves_before + index + 1);
             }
             let nodes_before = self.nodes;
-            let score = self.search_move::<true>(&node, self.candidate(mv, index), window, 0, best_score)?;
+            let score =
+                self.search_move::<true>(&node, self.candidate(mv, index, 0), window, 0, best_score)?;
             roots[index].nodes += self.nodes - nodes_before;
             best_score = best_score.max(score);
             if score > window.alpha {

@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const CORRECTION_HISTORY = 1 << 11;
         /// A table entry may answer a search shallower than its own.
         const TABLE_GRAFTS = 1 << 12;
+        /// A forced win is looked for at inner nodes too, and not only at the horizon.
+        const THREAT_SEARCH = 1 << 13;
     }
 }
 
@@ -31,10 +33,11 @@ impl Techniques {
         .difference(Self::SINGULAR_EXTENSIONS)
         .difference(Self::CHECK_EXTENSIONS)
         .difference(Self::CORRECTION_HISTORY)
-        .difference(Self::TABLE_GRAFTS);
+        .difference(Self::TABLE_GRAFTS)
+        .difference(Self::THREAT_SEARCH);
 
     /// Each technique with its name in options and files.
-    pub const NAMED: [(&str, Self); 13] = [
+    pub const NAMED: [(&str, Self); 14] = [
         ("NullMove", Self::NULL_MOVE),
         ("ReverseFutility", Self::REVERSE_FUTILITY),
         ("Razoring", Self::RAZORING),
@@ -48,6 +51,7 @@ impl Techniques {
         ("CheckExtensions", Self::CHECK_EXTENSIONS),
         ("CorrectionHistory", Self::CORRECTION_HISTORY),
         ("TableGrafts", Self::TABLE_GRAFTS),
+        ("ThreatSearch", Self::THREAT_SEARCH),
     ];
 
     pub fn prunes(self) -> bool {
@@ -74,11 +78,19 @@ const SELECTIVE_MATE_SLACK: Depth = 14;
 pub struct Settings {
     pub techniques: Techniques,
     pub probcut: Plan,
+    /// In place of the game's own.
+    #[cfg(feature = "tune")]
+    pub tuning: Option<super::Tuning>,
 }
 
 impl Settings {
     pub fn without_probcut(techniques: Techniques) -> Self {
-        Self { techniques, probcut: Plan::default() }
+        Self {
+            techniques,
+            probcut: Plan::default(),
+            #[cfg(feature = "tune")]
+            tuning: None,
+        }
     }
 
     pub(in crate::search) fn for_limits(&self, limits: &Limits) -> Self {

@@ -67,16 +67,16 @@ impl<G: Searchable> Worker<G> {
 
 /// One thread's search of one position.
 pub struct Search<'a, G: Searchable> {
-    pub(super) game: G,
-    pub(super) worker: &'a mut Worker<G>,
+    pub game: G,
+    pub worker: &'a mut Worker<G>,
     pub(super) shared: &'a Shared<'a, G>,
     pub(super) table: &'a Table,
-    pub(super) watch: Watch<'a, G::Move>,
+    pub watch: Watch<'a, G::Move>,
     techniques: Techniques,
     pub(super) selectivity: Selectivity,
-    pub(super) ply: Ply,
+    pub ply: Ply,
     pub(super) root_depth: Depth,
-    pub(super) selective_depth: Ply,
+    pub selective_depth: Ply,
     /// The corrected evaluation at each ply of the current line; `None` where the mover was forced.
     pub(super) evaluations: [Option<Score>; MAX_PLY + 1],
     /// No null move is tried nearer to the root than this.
@@ -128,13 +128,23 @@ impl<'a, G: Searchable> Search<'a, G> {
         }
     }
 
+    /// Constants, unless the build is one for tuning them.
+    #[inline(always)]
+    pub fn tuning(&self) -> &'a Tuning {
+        #[cfg(feature = "tune")]
+        if let Some(tuning) = &self.shared.settings.tuning {
+            return tuning;
+        }
+        &Self::TUNING
+    }
+
     #[inline(always)]
     pub(super) fn uses(&self, technique: Techniques) -> bool {
         G::Heuristics::TECHNIQUES.contains(technique) && self.techniques.contains(technique)
     }
 
     #[inline(always)]
-    pub(super) fn play(&mut self, mv: G::Move) {
+    pub fn play(&mut self, mv: G::Move) {
         self.game.play(mv);
         self.descend();
     }
@@ -154,7 +164,7 @@ impl<'a, G: Searchable> Search<'a, G> {
     }
 
     #[inline(always)]
-    pub(super) fn undo(&mut self) {
+    pub fn undo(&mut self) {
         self.game.undo();
         self.worker.evaluator.pop();
         self.ply -= 1;
@@ -170,7 +180,16 @@ impl<'a, G: Searchable> Search<'a, G> {
         if self.nodes >= self.next_look {
             self.look_up();
         }
-        if self.shared.stop.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
+        if self.is_stopped() { Err(Interrupted) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub fn is_stopped(&self) -> bool {
+        self.shared.stop.load(Relaxed)
+    }
+
+    pub fn oracle_hits(&self) -> u64 {
+        self.shared.counters.oracle_hits.load(Relaxed)
     }
 
     /// Consults the limits and the supervisor, and raises the flag if either says stop.

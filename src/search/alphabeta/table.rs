@@ -15,8 +15,8 @@ use crate::search::{Bound, Depth, memory};
 #[derive(Debug, thiserror::Error)]
 #[error("cannot allocate a Hash of {megabytes} MB: {cause}")]
 pub struct AllocationError {
-    megabytes: usize,
-    cause: std::io::Error,
+    pub(in crate::search) megabytes: usize,
+    pub(in crate::search) cause: std::io::Error,
 }
 
 /// How unsound the search behind an entry was, in five bits.
@@ -136,8 +136,15 @@ impl Table {
         Ok(table)
     }
 
-    pub fn resize(&mut self, megabytes: usize) -> Result<(), AllocationError> {
-        self.memory = Self::reserve(megabytes, self.memory.len())?;
+    /// With the old table, `free` gives back `freed` megabytes in all. It is called before the new one is touched.
+    pub fn resize(
+        &mut self,
+        megabytes: usize,
+        freed: usize,
+        free: impl FnOnce(),
+    ) -> Result<(), AllocationError> {
+        self.memory = Self::reserve(megabytes, freed << 20)?;
+        free();
         self.clear();
         Ok(())
     }
@@ -298,7 +305,7 @@ mod tests {
     fn a_refused_size_keeps_the_table() {
         let mut table = Table::new(1).unwrap();
         table.store(KEY, entry(7));
-        assert!(table.resize(1 << 25).is_err());
+        assert!(table.resize(1 << 25, 1, || {}).is_err());
         assert_eq!(table.probe(KEY), Some(entry(7)));
     }
 }

@@ -46,7 +46,7 @@ impl<G: Searchable> Turns<G> {
 impl<G: Searchable> Search<'_, G> {
     #[inline(always)]
     pub(super) fn shares(&self, node: &Node<G::Move>) -> bool {
-        node.depth >= Self::TUNING.sharing_min_depth && !self.shared.claims.0.is_empty()
+        node.depth >= self.tuning().sharing_min_depth && !self.shared.claims.0.is_empty()
     }
 
     /// The move to search after `seen` others.
@@ -69,7 +69,7 @@ impl<G: Searchable> Search<'_, G> {
     fn pick(&mut self, picker: &mut PickerOf<G>, node: &Node<G::Move>) -> Searched<Option<G::Move>> {
         while let Some((mv, depth)) = picker.next_probe(&self.game, &self.worker.heuristics, node.depth) {
             // Short of an endgame, how far a move falls below alpha is of no interest beyond a point.
-            let alpha = node.window.alpha - Self::TUNING.probe_window_margin;
+            let alpha = node.window.alpha - self.tuning().probe_window_margin;
             let window =
                 if self.is_solving(node.depth) { Window::FULL } else { Window { alpha, ..Window::FULL } };
             self.play(mv);
@@ -77,7 +77,7 @@ impl<G: Searchable> Search<'_, G> {
             self.undo();
             picker.take_probe(score);
         }
-        Ok(picker.next(&self.game, &self.worker.heuristics))
+        Ok(picker.next(&self.game, &self.worker.heuristics, &mut self.worker.evaluator))
     }
 
     fn next_unclaimed(&mut self, turns: &mut Turns<G>, node: &Node<G::Move>) -> Searched<Option<G::Move>> {

@@ -12,7 +12,7 @@ pub(super) const NODES_OF_GRACE: u64 = 2048;
 
 /// One thread's limits, and its line to the supervisor.
 pub struct Watch<'a, M> {
-    pub(super) supervisor: &'a mut dyn Supervisor<M>,
+    pub supervisor: &'a mut dyn Supervisor<M>,
     budget: Budget,
     node_limit: u64,
     started: Instant,
@@ -33,7 +33,7 @@ impl<'a, M> Watch<'a, M> {
         Self::new(supervisor, Budget::new(&Limits::default(), Duration::ZERO), None, Instant::now())
     }
 
-    pub(super) fn elapsed(&self) -> Duration {
+    pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
@@ -43,7 +43,7 @@ impl<'a, M> Watch<'a, M> {
         (has_time && nodes < self.node_limit).then(|| NODES_BETWEEN_LOOKS.min(self.node_limit - nodes))
     }
 
-    pub(super) fn allows_iteration(&mut self, nodes: u64, trend: Trend) -> bool {
+    pub fn allows_iteration(&mut self, nodes: u64, trend: Trend) -> bool {
         let searched = self.elapsed();
         nodes < self.node_limit
             && self.while_on_clock(|budget, on_clock| budget.allows_iteration(searched, on_clock, trend))

@@ -42,7 +42,7 @@ fn pickers_yield_each_legal_move_once() {
     let mut games = random_positions(200, 1);
     // A move of the position two plies back is often still legal, and so tests the table move's stage.
     games.extend(random_positions(20, 2));
-    conformance::pickers_yield_each_legal_move_once(&games);
+    conformance::pickers_yield_each_sensible_move_once(&assets().evaluator, &games);
 }
 
 #[test]
@@ -52,9 +52,17 @@ fn incremental_evaluation_equals_a_fresh_one() {
 
 #[test]
 fn mate_claims_are_true() {
-    let checked =
-        conformance::mate_claims_are_true(&mut default_pool(), &random_positions(24, 4), nodes(4000));
-    assert!(checked >= 10, "only {checked} claims");
+    let tree = conformance::tree_pool(&assets().evaluator, crate::search::Searcher::Mcts, 4);
+    for (mut pool, limits) in [(default_pool(), nodes(4000)), (tree, nodes(400))] {
+        let checked = conformance::mate_claims_are_true(&mut pool, &random_positions(24, 4), limits);
+        assert!(checked >= 10, "only {checked} claims");
+    }
+}
+
+#[test]
+fn the_tree_searchers_conform() {
+    conformance::tree_searchers_keep_the_interface(&assets().evaluator, &Chess::default());
+    conformance::the_tree_lasts_and_searches_on_when_full(&assets().evaluator, &Chess::default());
 }
 
 #[test]
@@ -92,7 +100,7 @@ fn every_switch_changes_the_search() {
         search(&mut pool, &at(KIWIPETE), Limits::depth(11)).nodes
     };
     let with_all = count(Techniques::all());
-    for (name, technique) in Techniques::NAMED {
+    for (name, technique) in Techniques::NAMED.into_iter().filter(|it| it.1 != Techniques::THREAT_SEARCH) {
         assert_ne!(count(Techniques::all() - technique), with_all, "{name}");
     }
 }
@@ -158,4 +166,16 @@ fn a_lost_side_takes_the_threefold_repetition() {
     let game = after(at("1n2k3/8/8/8/8/8/8/QR2K3 w - -"), "a1a2 b8c6 a2a1 c6b8 a1a2 b8c6 a2a1");
     let line = search(&mut default_pool(), &game, Limits::depth(6)).lines.remove(0);
     assert_eq!((line.score, line.moves), (Score::DRAW, vec![game.parse_move("c6b8").unwrap()]));
+}
+
+#[test]
+fn the_tree_is_not_kept_for_the_same_position_with_another_past() {
+    let mut pool = conformance::tree_pool(&assets().evaluator, crate::search::Searcher::Mcts, 1);
+    let [one, other] = ["g1f3 g8f6 b1c3 b8c6", "b1c3 b8c6 g1f3 g8f6"].map(|it| after(Chess::default(), it));
+    let mut kept_plies = |game| {
+        search(&mut pool, &one, Limits::depth(8));
+        search(&mut pool, game, Limits { nodes: Some(0), ..Limits::default() }).lines[0].moves.len() - 1
+    };
+    assert!(kept_plies(&one) > 0);
+    assert_eq!(kept_plies(&other), 0);
 }

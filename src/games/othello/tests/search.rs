@@ -72,8 +72,28 @@ fn several_lines_are_the_best_moves() {
 }
 
 #[test]
+fn the_tree_searchers_conform() {
+    conformance::tree_searchers_keep_the_interface(&assets().evaluator, &Othello::default());
+    conformance::the_tree_lasts_and_searches_on_when_full(&assets().evaluator, &at("f5d6c3"));
+}
+
+#[test]
+fn what_the_tree_proves_is_so() {
+    let mut pool = conformance::tree_pool(&assets().evaluator, crate::search::Searcher::Mcts, 4);
+    for game in with_empties(11, 30) {
+        let report = search(&mut pool, &game, Limits::depth(20));
+        let (claim, truth) = (report.lines[0].score.0.signum(), true_value(&game).0.signum());
+        assert_eq!((report.certainty, claim), (Certainty::Outcome, truth));
+        assert_eq!(-true_value(&after(&game, report.lines[0].moves[0])).0.signum(), truth);
+    }
+}
+
+#[test]
 fn pickers_yield_each_legal_move_once() {
-    conformance::pickers_yield_each_legal_move_once(&random_positions(200).collect::<Vec<_>>());
+    conformance::pickers_yield_each_sensible_move_once(
+        &assets().evaluator,
+        &random_positions(200).collect::<Vec<_>>(),
+    );
 }
 
 #[test]

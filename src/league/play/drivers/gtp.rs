@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use super::{Driver, Reply, Table, Terms};
+use crate::games::{GameName, Variant};
 use crate::league::play::Refereed;
 use crate::league::play::control::Control;
 use crate::league::play::entry::{Offence, Thought};
 use crate::league::play::process::{Fault, Process, quoted};
+use crate::protocol::Protocol;
 
 pub struct Gtp<'a> {
     process: Process<'a>,
     patience: Duration,
     limits: Control,
+    board_size: usize,
     known: Vec<String>,
     /// How many of the game's moves the program has.
     followed: usize,
@@ -20,7 +23,11 @@ pub struct Gtp<'a> {
 impl<'a> Gtp<'a> {
     pub fn connect(process: Process<'a>, terms: Terms) -> Result<Self, Fault> {
         let refusal = |cause: String| Err(Fault::new(Offence::Protocol, cause));
+        let Variant { game, size, .. } = terms.variant;
+        let (title, board_size) =
+            if game == GameName::Gomoku { ("Gomoku", size.width()) } else { ("Othello", 8) };
         let mut gtp = Self {
+            board_size,
             process,
             patience: terms.patience,
             limits: terms.player.limits,
@@ -30,8 +37,10 @@ impl<'a> Gtp<'a> {
         gtp.known = gtp.demand("list_commands")?.split_whitespace().map(str::to_owned).collect();
         if terms.has_set_up_positions {
             return refusal("GTP cannot set up a position; give the openings as moves".into());
+        } else if !size.is_square() {
+            return refusal("GTP knows only square boards".into());
         } else if gtp.knows("set_game") {
-            gtp.demand("set_game Othello")?;
+            gtp.demand(&format!("set_game {title}"))?;
         }
         for (name, value) in &terms.player.options {
             if !gtp.knows("sigmacut-set") || value.contains('#') {
@@ -83,7 +92,7 @@ impl<'a> Gtp<'a> {
 impl<G: Refereed> Driver<G> for Gtp<'_> {
     fn new_game(&mut self) -> Result<(), Fault> {
         self.followed = 0;
-        self.demand("boardsize 8")?;
+        self.demand(&format!("boardsize {}", self.board_size))?;
         self.demand("clear_board")?;
         // GTP counts whole seconds, and takes none for no limit.
         let seconds = |time: Duration| time.as_secs().max(1);
@@ -99,7 +108,7 @@ impl<G: Refereed> Driver<G> for Gtp<'_> {
 
     fn think(&mut self, table: &Table<G>, within: Duration) -> Result<Reply, Fault> {
         for (ply, mv) in table.moves.iter().enumerate().skip(self.followed) {
-            let command = format!("play {} {mv}", G::SIDES[ply % 2]);
+            let command = format!("play {} {}", G::SIDES[ply % 2], table.game.spelled(mv, Protocol::Gtp));
             // Some programs need a pass, and others refuse one and find it out for themselves.
             if mv == "pass" { self.offer(&command) } else { self.demand(&command).map(drop) }?;
         }
@@ -110,7 +119,7 @@ impl<G: Refereed> Driver<G> for Gtp<'_> {
             let (seconds, moves) = (clock.remaining.as_secs(), clock.moves_to_go.unwrap_or(0));
             self.offer(&format!("time_left {colour} {seconds} {moves}"))?;
         }
-        let mv = self.demand_within(&format!("genmove {colour}"), within)?;
+        let mv = table.game.name_of_vertex(self.demand_within(&format!("genmove {colour}"), within)?);
         Ok(Reply { mv, thought: Thought::default(), time: self.process.answer_time() })
     }
 

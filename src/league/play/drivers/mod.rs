@@ -1,5 +1,6 @@
 //! The referee's end of each protocol.
 
+mod gomocup;
 mod gtp;
 mod nboard;
 mod uci;
@@ -13,6 +14,7 @@ use super::control::{Control, Timer};
 use super::entry::{Identity, Thought};
 use super::process::{Fault, Process};
 use crate::game::Dialect;
+use crate::games::Variant;
 use crate::protocol::Protocol;
 
 /// Greets a program and sets it up. Fails if it does not offer what `terms` ask of it.
@@ -22,9 +24,10 @@ pub fn connect<'a, G: Refereed>(
     terms: Terms,
 ) -> Result<Box<dyn Driver<G> + 'a>, Fault> {
     Ok(match protocol {
-        Protocol::Uci => Box::new(uci::Uci::connect::<G>(process, terms)?),
+        Protocol::Uci => Box::new(uci::Uci::connect(process, terms)?),
         Protocol::Gtp => Box::new(gtp::Gtp::connect(process, terms)?),
         Protocol::Nboard => Box::new(nboard::Nboard::connect(process, terms)?),
+        Protocol::Gomocup => Box::new(gomocup::Gomocup::new(process, terms)),
     })
 }
 
@@ -40,6 +43,7 @@ pub fn check_limits(protocol: Protocol, limits: Control) -> Result<()> {
             nodes.is_some() || movetime.is_some() || tc.is_some_and(|tc| tc.moves.is_some()),
             "nodes, a movetime or a repeating control",
         ),
+        Protocol::Gomocup => (tc.is_some_and(|tc| tc.moves.is_some()), "a repeating control"),
     };
     ensure!(!is_untold, "{} cannot give {what}; give this player a plain tc of its own", protocol.name());
     Ok(())
@@ -48,6 +52,7 @@ pub fn check_limits(protocol: Protocol, limits: Control) -> Result<()> {
 /// What a program is asked to agree to.
 #[derive(Clone, Copy)]
 pub struct Terms<'a> {
+    pub variant: Variant,
     pub player: &'a Identity,
     pub dialect: Dialect,
     /// Whether some opening is given as a position.

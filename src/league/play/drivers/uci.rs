@@ -5,21 +5,26 @@ use std::time::Duration;
 
 use super::{Driver, Reply, Table, Terms};
 use crate::game::{Dialect, Side};
+use crate::games::GameName;
 use crate::league::play::Refereed;
 use crate::league::play::entry::{Offence, Thought};
 use crate::league::play::process::{Fault, Process, quoted};
+use crate::protocol::Protocol;
 
 pub struct Uci<'a> {
     process: Process<'a>,
     patience: Duration,
+    /// What the program takes `startpos` for, unless that is the game's usual start.
+    start: Option<String>,
 }
 
 impl<'a> Uci<'a> {
-    pub fn connect<G: Refereed>(process: Process<'a>, terms: Terms) -> Result<Self, Fault> {
-        let mut uci = Self { process, patience: terms.patience };
+    pub fn connect(process: Process<'a>, terms: Terms) -> Result<Self, Fault> {
+        let (known, name) = terms.variant.in_uci();
+        let mut uci = Self { process, patience: terms.patience, start: known.start_text() };
         let greeting = uci.ask("uci", "uciok")?;
         let offers: Vec<Offer> = greeting.iter().filter_map(|line| Offer::parse(line)).collect();
-        let variant = (G::NAME != "chess").then_some(("UCI_Variant", G::NAME));
+        let variant = (known.game != GameName::Chess).then_some(("UCI_Variant", name));
         let needed = (terms.dialect == Dialect::Chess960).then_some(("UCI_Chess960", "true"));
         let chosen = terms.player.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         for (name, value) in variant.into_iter().chain(needed).chain(chosen) {
@@ -48,7 +53,7 @@ impl<G: Refereed> Driver<G> for Uci<'_> {
     }
 
     fn think(&mut self, table: &Table<G>, within: Duration) -> Result<Reply, Fault> {
-        self.process.send(&request(table))?;
+        self.process.send(&request(table, self.start.as_ref()))?;
         let mut thought = Thought::default();
         loop {
             let line = self.process.line(within)?;
@@ -69,12 +74,12 @@ impl<G: Refereed> Driver<G> for Uci<'_> {
     }
 }
 
-fn request<G: Refereed>(table: &Table<G>) -> String {
-    let mut text =
-        table.start.as_ref().map_or("position startpos".into(), |fen| format!("position fen {fen}"));
+fn request<G: Refereed>(table: &Table<G>, startpos: Option<&String>) -> String {
+    let start = table.start.as_ref().filter(|&start| Some(start) != startpos);
+    let mut text = start.map_or("position startpos".into(), |fen| format!("position fen {fen}"));
     if !table.moves.is_empty() {
-        text += " moves ";
-        text += &table.moves.join(" ");
+        text += " moves";
+        text.extend(table.moves.iter().map(|name| format!(" {}", table.game.spelled(name, Protocol::Uci))));
     }
     text += "\ngo";
     let mut add = |name: &str, value: Option<u64>| {

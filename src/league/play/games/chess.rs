@@ -18,7 +18,7 @@ impl Refereed for Chess {
     const PROTOCOL: Protocol = Protocol::Uci;
     const RANDOM_PLIES: usize = 4;
 
-    fn read_openings(text: &str) -> Result<Vec<Opening>> {
+    fn read_openings(&self, text: &str) -> Result<Vec<Opening>> {
         let is_pgn = |line: &str| line.starts_with(['[', '{']) || line.starts_with("1.");
         if text.lines().map(str::trim_start).any(is_pgn) {
             let placed =
@@ -50,7 +50,8 @@ impl Refereed for Chess {
             let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
             writeln!(text, "[{name} \"{value}\"]")?;
         }
-        let comments = entry.opening.iter().map(|_| "book".to_owned()).chain(entry.moves.iter().map(comment));
+        let comments =
+            entry.opening.iter().map(|_| "book".to_owned()).chain(entry.moves.iter().map(Played::remark));
         let mut words = Vec::new();
         for (name, comment) in entry.all_moves().zip(comments) {
             let mv = game.parse_move(name).context("the game cannot be replayed")?;
@@ -103,15 +104,6 @@ fn tags(entry: &Entry, start: &Chess, result: &str) -> Vec<(&'static str, String
     tags
 }
 
-/// `+0.31/12 0.104s`, as cutechess writes it.
-fn comment(Played { thought, seconds, .. }: &Played) -> String {
-    let mate =
-        thought.mate.map(|moves| format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.unsigned_abs()));
-    let score = mate.or(thought.score.map(|score| format!("{:+.2}", f64::from(score) / 100.0)));
-    let score = score.map(|score| format!("{score}/{} ", thought.depth.unwrap_or(0)));
-    format!("{}{seconds:.3}s", score.unwrap_or_default())
-}
-
 fn wrapped(words: &[String]) -> String {
     let (mut text, mut line_start) = (String::new(), 0);
     for word in words {
@@ -134,20 +126,25 @@ mod tests {
     fn a_book_is_read_from_pgn_and_from_epd() {
         let pgn = "[Event \"?\"]\n\n1. e4 {best} e5 (1... c5) 2.Nf3! Nf6 3. Bc4 Bc5 4. O-O *\n\n\
                    [FEN \"4k3/P7/8/8/8/8/8/4K3 w - - 0 1\"]\n1. a8=Q+ *\n";
-        let book = Chess::read_openings(pgn).unwrap();
+        let book = Chess::default().read_openings(pgn).unwrap();
         assert_eq!(book[0].moves.join(" "), "e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1");
         assert_eq!(
             (book[0].start.is_some(), book[1].start.is_some(), &book[1].moves[0][..]),
             (false, true, "a7a8q")
         );
-        let epd = Chess::read_openings("# a comment\n4k3/P7/8/8/8/8/8/4K3 w - - bm a8=Q; id \"x\";").unwrap();
+        let epd = Chess::default()
+            .read_openings("# a comment\n4k3/P7/8/8/8/8/8/4K3 w - - bm a8=Q; id \"x\";")
+            .unwrap();
         assert_eq!(epd[0].start, book[1].start);
     }
 
     #[test]
     fn a_bad_opening_is_named_with_its_line() {
         for text in ["1. e4 *\n1. e5 *", "\n8/8/8/8/8/8/8/8 w - -", "1. e4 *\n1. f3 e5 2. g4 Qh4# 0-1"] {
-            assert!(Chess::read_openings(text).unwrap_err().to_string().ends_with("line 2"), "{text}");
+            assert!(
+                Chess::default().read_openings(text).unwrap_err().to_string().ends_with("line 2"),
+                "{text}"
+            );
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What the referee needs of each game beyond its rules: its openings and its records.
 
 mod chess;
+mod gomoku;
 mod othello;
 
 use anyhow::Result;
@@ -16,12 +17,22 @@ pub trait Refereed: Notation {
     /// The length of a random opening.
     const RANDOM_PLIES: usize;
 
-    /// An error names its line.
-    fn read_openings(text: &str) -> Result<Vec<Opening>>;
+    /// Openings under this position's rules. An error names its line.
+    fn read_openings(&self, text: &str) -> Result<Vec<Opening>>;
 
     /// What a player must be set to for a game from this position.
     fn dialect(&self) -> Dialect {
         Dialect::Standard
+    }
+
+    /// A move's name as `protocol` has it.
+    fn spelled(&self, name: &str, _protocol: Protocol) -> String {
+        name.into()
+    }
+
+    /// The name of the move that a GTP program has given.
+    fn name_of_vertex(&self, vertex: String) -> String {
+        vertex
     }
 
     /// The mover's one move, if that is a pass.

@@ -19,7 +19,7 @@ impl Refereed for Othello {
     const PROTOCOL: Protocol = Protocol::Gtp;
     const RANDOM_PLIES: usize = 8;
 
-    fn read_openings(text: &str) -> Result<Vec<Opening>> {
+    fn read_openings(&self, text: &str) -> Result<Vec<Opening>> {
         by_line(text, |line| {
             let (start, moves) = Self::parse_line(line).map_err(|cause| anyhow!(cause))?;
             Opening::new(&start, &moves)

@@ -50,16 +50,8 @@ impl Trained for Othello {
         if hidden == WIDTH { Ok(()) } else { Err(format!("the Othello net has {WIDTH} hidden units")) }
     }
 
-    /// The target mixes the position's score with the next one's target, up to a random move or the end.
     fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
-        let (mut target, mut share, mut latest) = (0.0, 1.0_f32, position.score.0 as f32);
-        for (score, sign) in
-            position.later.iter().map_while(|(_, score)| *score).zip([-1, 1].into_iter().cycle())
-        {
-            target += share * (1.0 - recipe.result_weight) * latest;
-            (share, latest) = (share * recipe.result_weight, (sign * score.0) as f32);
-        }
-        let target = Score((target + share * latest).round() as i32);
+        let target = Score(position.blended(recipe.result_weight, |score| score.0 as f32).round() as i32);
         // The search never evaluates a position in which the mover must pass.
         (!position.game.must_pass()).then(|| Sample::new(position.game.board(), target))
     }

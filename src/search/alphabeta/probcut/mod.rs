@@ -25,7 +25,7 @@ impl<G: Searchable> Search<'_, G> {
     #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
         let is_solving = self.is_solving(node.depth);
-        if self.probcut_level >= Self::TUNING.probcut_levels {
+        if i32::from(self.probcut_level) >= self.tuning().probcut_levels {
             return Ok(None);
         }
         if let Some(recorder) = &mut self.worker.recorder {
@@ -66,7 +66,7 @@ impl<G: Searchable> Search<'_, G> {
     fn is_worth_checking(&self, node: &Node<G::Move>, window: Window, bound: Bound) -> bool {
         let lead = match bound {
             Bound::Lower => node.estimate - window.beta,
-            _ => window.alpha - node.estimate - Self::TUNING.probcut_downward_lead,
+            _ => window.alpha - node.estimate - self.tuning().probcut_downward_lead,
         };
         !self.selectivity.is_heuristic() || lead >= 0 && !node.was_pv
     }

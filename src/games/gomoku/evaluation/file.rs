@@ -1,0 +1,83 @@
+//! The net's weights, and their file.
+
+use serde::{Deserialize, Serialize};
+
+use super::head::{Head, Lanes};
+use super::shapes::{self, SHAPES, STORED_SHAPES};
+use super::{LANES, WIDTH};
+use crate::games::weights::{self, WeightsError};
+
+const ARCHITECTURE: &str = "gomoku-9-place-shapes-16x2-pooled-32";
+/// 1.0 in a shape's row.
+pub(super) const ONE: i16 = 256;
+
+/// The architecture's name says everything.
+#[derive(Serialize, Deserialize)]
+struct Details {}
+
+/// Black's features and then White's, in one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Features(pub [i16; LANES]);
+
+pub struct Weights {
+    /// By shape.
+    pub(super) rows: Vec<Features>,
+    pub(super) head: [Lanes; Head::ROWS],
+    pub(super) hash: u64,
+}
+
+impl Weights {
+    /// The weights that ship in the binary.
+    pub fn embedded() -> Self {
+        Self::from_bytes(include_bytes!("../../../../weights/gomoku.net"))
+            .expect("the embedded weights are tested")
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
+        let (Details {}, stored) = weights::read(bytes, ARCHITECTURE)?;
+        let (rows, head) =
+            stored.split_at_checked(2 * WIDTH * STORED_SHAPES).ok_or(WeightsError::WRONG_LENGTH)?;
+        if head.len() != size_of::<[Lanes; Head::ROWS]>() {
+            return Err(WeightsError::WRONG_LENGTH);
+        }
+        let (rows, head): (&[[u8; 2]], &[[u8; 4]]) = (rows.as_chunks().0, head.as_chunks().0);
+        let features = |[black, white]: [usize; 2]| {
+            let stored = |lane: usize| if lane < WIDTH { black } else { white } * WIDTH + lane % WIDTH;
+            std::array::from_fn(|lane| i16::from_le_bytes(rows[stored(lane)]))
+        };
+        Ok(Self {
+            rows: (0..SHAPES)
+                .map(|it| Features(shapes::stored_rows(it).map_or([0; LANES], features)))
+                .collect(),
+            head: std::array::from_fn(|row| {
+                std::array::from_fn(|lane| f32::from_le_bytes(head[row * LANES + lane]))
+            }),
+            hash: xxhash_rust::xxh3::xxh3_64(stored),
+        })
+    }
+
+    /// The file of a row for each stored shape, and a head.
+    pub fn file_of(rows: &[[f32; WIDTH]], head: Head) -> Vec<u8> {
+        let quantised = |value: &f32| ((value * f32::from(ONE)).round() as i16).to_le_bytes();
+        let head = head.0.as_flattened().iter().flat_map(|value| value.to_le_bytes());
+        let stored: Vec<u8> = rows.as_flattened().iter().flat_map(quantised).chain(head).collect();
+        weights::write(ARCHITECTURE, Details {}, &stored)
+    }
+
+    /// A net that only counts each side's stones in the lines with room for five, for the first generation of games.
+    pub fn counting() -> Self {
+        let row = |[own, _]: [shapes::Prospect; 2]| {
+            let worth = [0.0, 0.05, 0.12, 0.25, 0.5][own.stones] * (1 + own.ways) as f32 / 2.0;
+            std::array::from_fn(|lane| if lane == 0 { worth } else { 0.0 })
+        };
+        let mut head = [[0.0; LANES]; Head::ROWS];
+        for (row, mover, opponent) in
+            [(Head::VALUE_OF_POOLED, 2.4, -2.0), (Head::POLICY_LAYER + LANES, 10.0, 8.0)]
+        {
+            (head[row][0], head[row][WIDTH]) = (mover, opponent);
+        }
+        let rows: Vec<_> = shapes::prospects().into_iter().map(row).collect();
+        Self::from_bytes(&Self::file_of(&rows, Head(&head))).expect("the file is whole")
+    }
+}

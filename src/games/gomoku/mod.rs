@@ -1,0 +1,31 @@
+//! Gomoku and renju on bit lines.
+
+mod chains;
+pub mod evaluation;
+mod heuristics;
+mod notation;
+mod patterns;
+mod picker;
+mod point;
+mod position;
+mod renju;
+mod rules;
+mod stones;
+#[cfg(test)]
+mod tests;
+mod threats;
+mod tuning;
+
+pub use point::Point;
+pub use position::Gomoku;
+pub use rules::{Rule, Size};
+pub use stones::{Content, Stones};
+pub use threats::Points;
+
+use crate::search::{NoOracle, Searchable};
+
+impl Searchable for Gomoku {
+    type Evaluator = evaluation::ShapeNet;
+    type Heuristics = heuristics::GomokuHeuristics;
+    type Oracle = NoOracle;
+}

@@ -1,0 +1,152 @@
+//! Playing against a Gomocup program: the board once, and then each move.
+
+use std::time::Duration;
+
+use super::{Driver, Reply, Table, Terms};
+use crate::game::{Game, Notation};
+use crate::games::Variant;
+use crate::games::gomoku::{Content, Gomoku, Point};
+use crate::league::play::Refereed;
+use crate::league::play::entry::{Identity, Offence, Thought};
+use crate::league::play::process::{Fault, Process, quoted};
+
+/// What a program without a clock is told that a move may take. No time at all would mean at once.
+const UNTIMED_MOVE: Duration = Duration::from_secs(30);
+
+pub struct Gomocup<'a> {
+    process: Process<'a>,
+    patience: Duration,
+    variant: Variant,
+    /// The `INFO` lines of each game.
+    settings: String,
+    has_started: bool,
+    /// How many of the game's moves the program has, if it has the game.
+    followed: Option<usize>,
+}
+
+impl<'a> Gomocup<'a> {
+    pub fn new(process: Process<'a>, terms: Terms) -> Self {
+        let (patience, variant, settings) =
+            (terms.patience, terms.variant, settings(terms.player, terms.variant));
+        Self { process, patience, variant, settings, has_started: false, followed: None }
+    }
+
+    /// The next line that `is_answer`. Programs print all manner of things beside their answers.
+    fn answer(&mut self, within: Duration, mut is_answer: impl FnMut(&str) -> bool) -> Result<String, Fault> {
+        loop {
+            let line = self.process.line(within)?;
+            if line.starts_with("ERROR") || line.starts_with("UNKNOWN") {
+                return Err(Fault::new(Offence::Protocol, format!("it said {}", quoted(&line))));
+            } else if is_answer(&line) {
+                return Ok(line);
+            }
+        }
+    }
+}
+
+fn settings(player: &Identity, variant: Variant) -> String {
+    let (limits, milliseconds) = (player.limits, |time: Duration| time.as_millis().to_string());
+    let turn = limits.move_time().or(limits.tc.map(|tc| tc.base + tc.increment)).unwrap_or(UNTIMED_MOVE);
+    let usual = [
+        ("rule", Some(variant.rule.code().to_string())),
+        ("game_type", Some("1".into())),
+        ("timeout_turn", Some(milliseconds(turn))),
+        ("timeout_match", Some(milliseconds(limits.tc.map_or(Duration::ZERO, |tc| tc.base)))),
+        ("time_increment", limits.tc.map(|tc| tc.increment).filter(|time| !time.is_zero()).map(milliseconds)),
+        ("max_depth", limits.depth.map(|depth| depth.to_string())),
+        ("max_node", limits.nodes.map(|nodes| nodes.to_string())),
+    ];
+    let chosen = player.options.iter().map(|(key, value)| (key.as_str(), Some(value.clone())));
+    usual
+        .into_iter()
+        .chain(chosen)
+        .filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)))
+        .collect()
+}
+
+impl<G: Refereed> Driver<G> for Gomocup<'_> {
+    /// A program that refuses `RESTART` is started again.
+    fn new_game(&mut self) -> Result<(), Fault> {
+        let size = self.variant.size;
+        self.followed = None;
+        self.process.send(&match std::mem::replace(&mut self.has_started, true) {
+            true => "RESTART".into(),
+            false if size.is_square() => format!("START {}", size.width()),
+            false => format!("RECTSTART {},{}", size.width(), size.height()),
+        })?;
+        self.answer(self.patience, |line| line == "OK")?;
+        self.process.send(self.settings.clone().trim_end())
+    }
+
+    fn think(&mut self, table: &Table<G>, within: Duration) -> Result<Reply, Fault> {
+        let clock = table.timers[table.game.side_to_move() as usize].clock();
+        let left = clock.map_or(i32::MAX as u128, |clock| clock.remaining.as_millis());
+        let last = table.moves.last().and_then(|name| Point::named(name, self.variant.size));
+        let question = match (self.followed.replace(table.moves.len() + 1), last) {
+            (Some(_), Some(last)) => format!("TURN {}", last.numbers()),
+            _ => whole_board(table),
+        };
+        self.process.send(&format!("INFO time_left {left}\n{question}"))?;
+        let mut thought = Thought::default();
+        loop {
+            let line = self.answer(within, |line| {
+                line.strip_prefix("MESSAGE")
+                    .into_iter()
+                    .for_each(|message| read_message(message, &mut thought));
+                line.starts_with("SUGGEST")
+                    || line.starts_with(|first: char| first.is_ascii_digit() || first == '-')
+            })?;
+            let time = self.process.answer_time();
+            let text = line.strip_prefix("SUGGEST").map_or(line.as_str(), str::trim);
+            if text.contains(',') {
+                if text != line {
+                    self.process.send(&format!("PLAY {text}"))?;
+                    self.answer(self.patience, |line| line == text)?;
+                }
+                let point = Point::of_numbers(text, self.variant.size);
+                return Ok(Reply { mv: point.map_or_else(|_| text.to_owned(), Point::name), thought, time });
+            }
+        }
+    }
+
+    fn dismiss(&mut self) {
+        self.process.dismiss("END");
+    }
+}
+
+/// The stones of the start, and then the moves in the order of play.
+fn whole_board<G: Refereed>(table: &Table<G>) -> String {
+    let read =
+        |moves: &[String]| Gomoku::after(table.start.as_deref(), moves).expect("Gomocup plays only Gomoku");
+    let (start, game) = (read(&[]), read(&table.moves));
+    let set_up = start.size().points().filter(|&point| start.stones().at(point) != Content::Empty);
+    let line = |point: Point| match game.stones().at(point) {
+        Content::Stone(side) => {
+            format!("{},{}\n", point.numbers(), if side == game.side_to_move() { 1 } else { 2 })
+        }
+        _ => format!("{},3\n", point.numbers()),
+    };
+    let moves = table.moves.iter().filter_map(|name| Point::named(name, game.size()));
+    let lines: String = set_up.chain(moves).map(line).collect();
+    if lines.is_empty() { "BEGIN".into() } else { format!("BOARD\n{lines}DONE") }
+}
+
+/// Reads this engine's own messages; the protocol gives others' no form.
+fn read_message(message: &str, thought: &mut Thought) {
+    let words: Vec<&str> = message.split_whitespace().collect();
+    let (depth, score, mate, nodes) = match words[..] {
+        ["depth", depth, "score", "mate", moves, "nodes", nodes, ..] => {
+            (depth, None, moves.parse().ok(), nodes)
+        }
+        ["depth", depth, "score", score, "nodes", nodes, ..] => {
+            (depth, score.parse::<f64>().ok(), None, nodes)
+        }
+        _ => return,
+    };
+    *thought = Thought {
+        score: score.map(|score| (100.0 * score).round() as i32),
+        mate,
+        depth: depth.split('-').next().and_then(|depth| depth.parse().ok()),
+        nodes: nodes.parse().ok(),
+    };
+}
