@@ -8,6 +8,7 @@ pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 pub const BY_CORNERS: u64 = 0x42c3_0000_0000_c342;
 pub const FILE_A: u64 = 0x0101_0101_0101_0101;
 pub const FILE_H: u64 = FILE_A << 7;
+pub const END_ROWS: u64 = 0xff00_0000_0000_00ff;
 pub const INNER_FILES: u64 = !(FILE_A | FILE_H);
 /// A step east, south, south-east and south-west, as a shift.
 pub const STEPS: [u64; 4] = [1, 8, 9, 7];
@@ -44,13 +45,6 @@ pub const fn ray(square: usize, east: i32, south: i32) -> u64 {
         (file, row) = (file + east, row + south);
     }
     squares
-}
-
-/// These squares and those around them.
-#[inline(always)]
-pub fn neighbours(squares: u64) -> u64 {
-    let row = squares | (squares << 1 & !FILE_A) | (squares >> 1 & !FILE_H);
-    row | row << 8 | row >> 8
 }
 
 /// The numbers of the set bits, from the lowest.

@@ -15,7 +15,7 @@ pub const MOST_MOVES: usize = 62;
 
 /// How many moves the mover has, a corner counting twice.
 #[inline(always)]
-pub fn weighted_mobility(moves: u64) -> i32 {
+fn weighted_mobility(moves: u64) -> i32 {
     (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
 }
 

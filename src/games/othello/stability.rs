@@ -3,9 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::board::{Board, FILE_A, FILE_H, INNER_FILES, STEPS};
-
-const END_ROWS: u64 = 0xff00_0000_0000_00ff;
+use super::board::{Board, END_ROWS, FILE_A, FILE_H, INNER_FILES, STEPS};
 
 /// Some of the opponent's stable discs: those which, along each of their four lines, lie in a full line, at its
 /// end, or next to another such disc.
@@ -35,12 +33,17 @@ pub fn opponent_stable<S: Simd>(simd: S, board: Board) -> u64 {
     }
 }
 
+/// The most that the mover can win by, if these discs stay the opponent's.
+#[inline(always)]
+pub fn ceiling(lost: u64) -> i32 {
+    64 - 2 * lost.count_ones() as i32
+}
+
 /// The most that the mover can win by, if the opponent's stable discs hold it to `alpha` or less.
 #[inline(always)]
 pub fn ceiling_at_most<S: Simd>(simd: S, board: Board, alpha: i32) -> Option<i32> {
     /// Unless this many of the opponent's discs may turn out unstable, the count is not worth making.
     const SPARE_DISCS: i32 = 4;
-    let ceiling = |lost: u64| 64 - 2 * lost.count_ones() as i32;
     if ceiling(board.other) + 2 * SPARE_DISCS > alpha {
         return None;
     }

@@ -21,7 +21,7 @@ pub const SEARCH: Tuning = Tuning {
 };
 
 /// The solver takes over from the shared search at this many empty squares.
-pub const SOLVER_EMPTIES: u32 = 11;
+pub const SOLVER_EMPTIES: u32 = 12;
 /// From here up, the solver sorts its moves.
 pub const SORTING_EMPTIES: u32 = 6;
 /// From here up, it keeps a table.
@@ -36,7 +36,7 @@ pub const MOBILITY_MIN_HEIGHT: Depth = 2;
 /// The depth of the search that ranks a node's moves, if one is worth making.
 pub fn probe_depth(height: Depth, is_solving: bool) -> Option<Depth> {
     if is_solving {
-        Some(((height - 11) / 2).max(0))
+        Some(((height - 14) / 2).max(0))
     } else {
         (height >= 4).then(|| ((height - 8) / 3).max(0))
     }

@@ -112,7 +112,7 @@ impl Calibrated for Othello {
             score_limit: 40 * DISC,
             parity_period: 2,
             endgame: Some(EndgameDesign {
-                pairs: Pairs::by_rule(12..=48, |empties| match (empties - 8) / 2 {
+                pairs: Pairs::by_rule(13..=48, |empties| match (empties - 8) / 2 {
                     depth @ ..=5 => with_static_try(depth),
                     depth => vec![depth - 4, depth],
                 }),

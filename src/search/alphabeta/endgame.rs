@@ -37,6 +37,12 @@ impl<G: Searchable> Search<'_, G> {
         let mut moves = std::mem::take(&mut self.worker.scratch);
         moves.clear();
         self.game.for_each_move(|mv| moves.push(mv));
+        // All the slots are asked for before any is waited for.
+        for &mv in &moves {
+            self.game.play(mv);
+            self.table.prefetch(self.game.key());
+            self.game.undo();
+        }
         let found = moves.iter().filter(|&&mv| !G::is_pass(mv)).find_map(|&mv| {
             self.game.play(mv);
             let entry = self.probe_table(depth - 1).filter(|entry| entry.bound != Some(Bound::Lower));

@@ -7,35 +7,23 @@ use std::hint::select_unpredictable;
 use fearless_simd::Simd;
 
 use super::last_move::last_move;
-use super::{NO_MOVE, Run, quadrant_of};
+use super::{NO_MOVE, Run, Terrain, quadrant_of};
 use crate::games::othello::Board;
 use crate::games::othello::board::{BY_CORNERS, CORNERS};
 
 impl<S: Simd> Run<'_, S> {
-    pub(super) fn by_parity(
-        &mut self,
-        board: Board,
-        mut moves: u64,
-        alpha: i32,
-        odd: u64,
-        empties: u32,
-    ) -> i32 {
+    pub(super) fn by_parity(&mut self, board: Board, mut moves: u64, alpha: i32, terrain: Terrain) -> i32 {
         self.simd.vectorize(
             #[inline(always)]
             || {
                 let mut best = NO_MOVE;
                 while moves != 0 && best <= alpha {
-                    let square = most_promising(moves, odd);
+                    let square = most_promising(moves, terrain.odd);
                     moves ^= 1 << square;
                     let child = board.after(square, board.flips(self.simd, square));
+                    let terrain = Terrain { odd: terrain.odd ^ quadrant_of(square), ..terrain };
                     self.nodes += 1;
-                    best = best.max(-self.search(
-                        child,
-                        None,
-                        -alpha - 1,
-                        odd ^ quadrant_of(square),
-                        empties - 1,
-                    ));
+                    best = best.max(-self.search(child, None, -alpha - 1, terrain));
                 }
                 best
             },

@@ -3,6 +3,7 @@
 //! Every search asks whether the final margin exceeds `alpha`, and returns a fail-soft bound. Above
 //! [`SOLVER_EMPTIES`](super::tuning::SOLVER_EMPTIES) the shared search does the work, with its table and threads.
 
+mod children;
 mod last_move;
 mod last_squares;
 mod memory;
@@ -11,6 +12,7 @@ mod sorted;
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::memory::Memory;
+use super::stability::opponent_stable;
 use super::tuning::SORTING_EMPTIES;
 use super::{Board, stability};
 
@@ -36,12 +38,28 @@ impl Solver {
 
     /// A bound on the final margin that lies on its side of `alpha`, and the moves made to find it.
     pub fn test(&mut self, level: Level, board: Board, alpha: i32) -> (i32, u64) {
-        let is_odd = |quadrant: &u64| (quadrant & board.empty_squares()).count_ones() % 2 == 1;
-        let odd = QUADRANTS.into_iter().filter(is_odd).sum();
         dispatch!(level, simd => {
             let mut run = Run { simd, memory: &mut self.memory, nodes: 0 };
-            (run.search(board, None, alpha, odd, board.empties()), run.nodes)
+            (run.search(board, None, alpha, Terrain::new(simd, board)), run.nodes)
         })
+    }
+}
+
+/// What holds of a board whoever is to move, and is cheaper to carry along than to work out.
+#[derive(Clone, Copy)]
+struct Terrain {
+    /// The quadrants with an odd number of empty squares: whoever opens one can hope to close it.
+    odd: u64,
+    /// Some of both sides' stable discs.
+    stable: u64,
+}
+
+impl Terrain {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, board: Board) -> Self {
+        let is_odd = |quadrant: &u64| (quadrant & board.empty_squares()).count_ones() % 2 == 1;
+        let stable = opponent_stable(simd, board) | opponent_stable(simd, board.swapped());
+        Self { odd: QUADRANTS.into_iter().filter(is_odd).sum(), stable }
     }
 }
 
@@ -52,34 +70,34 @@ struct Run<'a, S: Simd> {
 }
 
 impl<S: Simd> Run<'_, S> {
-    /// `moves` are the mover's, if they are known. `odd` covers the quadrants with an odd number of empty squares:
-    /// whoever opens one can hope to close it.
+    /// `moves` are the mover's, if they are known.
     #[inline(always)]
-    fn search(&mut self, board: Board, moves: Option<u64>, alpha: i32, odd: u64, empties: u32) -> i32 {
-        if empties == 4 {
-            return self.last_four(board, alpha, odd);
-        } else if let Some(ceiling) = stability::ceiling_at_most(self.simd, board, alpha) {
+    fn search(&mut self, board: Board, moves: Option<u64>, alpha: i32, terrain: Terrain) -> i32 {
+        let ceiling = stability::ceiling(terrain.stable & board.other);
+        if ceiling <= alpha {
             return ceiling;
+        } else if board.empties() == 4 {
+            return self.last_four(board, alpha, terrain.odd);
         }
         let moves = if let Some(moves) = moves { moves } else { board.moves(self.simd) };
         if moves == 0 {
-            self.pass(board, alpha, odd, empties)
-        } else if empties >= SORTING_EMPTIES {
-            self.sorted(board, moves, alpha, odd, empties)
+            self.pass(board, alpha, terrain)
+        } else if board.empties() >= SORTING_EMPTIES {
+            self.sorted(board, moves, alpha, terrain)
         } else {
-            self.by_parity(board, moves, alpha, odd, empties)
+            self.by_parity(board, moves, alpha, terrain)
         }
     }
 
     /// The value of a position in which the mover has no square.
-    fn pass(&mut self, board: Board, alpha: i32, odd: u64, empties: u32) -> i32 {
+    fn pass(&mut self, board: Board, alpha: i32, terrain: Terrain) -> i32 {
         self.simd.vectorize(
             #[inline(always)]
             || match board.swapped().moves(self.simd) {
                 0 => board.final_margin(),
                 moves => {
                     self.nodes += 1;
-                    -self.search(board.swapped(), Some(moves), -alpha - 1, odd, empties)
+                    -self.search(board.swapped(), Some(moves), -alpha - 1, terrain)
                 }
             },
         )
