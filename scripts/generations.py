@@ -1,0 +1,70 @@
+"""Training by self-play: each net plays the games for the next. A run that is started again goes on."""
+
+import argparse
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# Fewer might leave no game to hold out.
+LEAST_POSITIONS = 10_000
+
+
+@dataclass(frozen=True)
+class Generation:
+    """So many positions at so many nodes a move, and then a net from the `window` newest files."""
+
+    positions: int
+    nodes: int
+    window: int
+    training: str
+
+
+@dataclass(frozen=True)
+class Run:
+    game: str
+    engine: Path
+    folder: Path
+    scale: float
+
+    def sigmacut(self, *arguments: str) -> None:
+        print("sigmacut", *arguments, flush=True)
+        if subprocess.run([self.engine, f"--game={self.game}", *arguments], cwd=self.folder).returncode:
+            raise SystemExit("a step failed; the same command goes on from there")
+
+    def play(self, output: str, weights: str | None, positions: int, nodes: int, seed: int) -> None:
+        player = f"--set=EvalFile={weights}" if weights else "--bootstrap"
+        size = f"--positions={max(round(self.scale * positions), LEAST_POSITIONS)}"
+        self.sigmacut("datagen", player, size, f"--nodes={nodes}", f"--seed={seed}", f"--output={output}")
+
+    def evolve(self, schedule: Sequence[Generation]) -> str:
+        """Returns the name of the last weights."""
+        weights = ""
+        for number, generation in enumerate(schedule):
+            player, weights = weights, f"{number + 1}.net"
+            if not (self.folder / weights).exists():
+                self.play(f"{number}.games", player, generation.positions, generation.nodes, number)
+                data = [f"{earlier}.games" for earlier in range(number + 1)[-generation.window :]]
+                self.sigmacut("train", *data, *generation.training.split(), f"--output={weights}")
+        return weights
+
+    def calibrate(self, weights: str, games: int) -> None:
+        table = f"{self.game}-probcut.toml"
+        self.sigmacut(
+            "calibrate", f"--set=EvalFile={weights}", f"--games={games}", f"--output={table}", "--plot"
+        )
+        self.sigmacut("audit", f"--set=EvalFile={weights}", f"--set=ProbCutFile={table}")
+        print(f"EvalFile={self.folder / weights}\nProbCutFile={self.folder / table}")
+
+
+def run_of(game: str, description: str | None) -> Run:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="for the games, the nets and the table")
+    parser.add_argument("--engine", type=Path, default=ROOT / "target/release/sigmacut")
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of positions")
+    arguments = parser.parse_args()
+    if not arguments.engine.is_file():
+        parser.error(f"there is no {arguments.engine}; build it with `cargo build --release`")
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    return Run(game, arguments.engine.resolve(), arguments.folder.resolve(), arguments.scale)

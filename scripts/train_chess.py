@@ -1,0 +1,23 @@
+#!/usr/bin/env python3
+"""Trains chess weights from nothing by the embedded ones' schedule, and their ProbCut table."""
+
+from generations import Generation, run_of
+
+SCHEDULE = [
+    Generation(400_000, 600, 1, "--hidden=32 --epochs=5 --weight-decay=0.3 --result-weight=0.4"),
+    Generation(400_000, 400, 2, "--hidden=32 --epochs=8 --weight-decay=0.3 --result-weight=0.4"),
+    Generation(500_000, 400, 2, "--hidden=32 --epochs=10 --weight-decay=0.3 --result-weight=0.3"),
+    Generation(700_000, 500, 3, "--hidden=64 --epochs=12 --weight-decay=0.3 --result-weight=0.3"),
+    Generation(1_000_000, 600, 3, "--hidden=64 --epochs=12 --weight-decay=0.3 --result-weight=0.3"),
+    Generation(1_500_000, 800, 3, "--hidden=64 --epochs=12 --weight-decay=0.3 --result-weight=0.25"),
+    Generation(1_700_000, 800, 3, "--hidden=96 --epochs=12"),
+    Generation(2_000_000, 800, 4, "--epochs=12"),
+    Generation(780_000, 800, 5, "--epochs=16"),
+]
+
+if __name__ == "__main__":
+    run = run_of("chess", __doc__)
+    weights = run.evolve(SCHEDULE)
+    run.play("slow.games", weights, positions=50_000, nodes=10_000, seed=len(SCHEDULE))
+    run.sigmacut("fit-wdl", "slow.games", f"--set=EvalFile={weights}", "--output=chess.nnue")
+    run.calibrate("chess.nnue", games=260)

@@ -1,0 +1,18 @@
+#!/usr/bin/env python3
+"""Trains Othello weights from nothing by the embedded ones' schedule, and their ProbCut table."""
+
+from generations import Generation, run_of
+
+SCHEDULE = [
+    Generation(500_000, 100, 1, "--epochs=8 --result-weight=0.7"),
+    Generation(600_000, 100, 2, "--epochs=8 --result-weight=0.85"),
+    Generation(1_500_000, 100, 2, "--epochs=6 --result-weight=0.8"),
+    Generation(3_000_000, 150, 2, "--epochs=6 --result-weight=0.7"),
+    Generation(4_900_000, 200, 2, "--epochs=4 --result-weight=0.7"),
+    Generation(3_300_000, 250, 3, "--epochs=3 --result-weight=0.93"),
+    Generation(3_700_000, 120, 4, "--epochs=6 --result-weight=0.85"),
+]
+
+if __name__ == "__main__":
+    run = run_of("othello", __doc__)
+    run.calibrate(run.evolve(SCHEDULE), games=160)
