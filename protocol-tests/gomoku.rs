@@ -75,3 +75,16 @@ fn a_rule_and_a_size_mean_gomoku_and_reach_perft() {
     folder.expect_refusal("perft 1 --size 4", 2, "from 5 to 22");
     folder.expect_refusal("datagen --rule caro --output x", 2, "freestyle on 15x15");
 }
+
+#[test]
+fn an_empty_record_is_refused_and_the_game_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("empty"), "\n").unwrap();
+    for game in ["--game=gomoku", "--game=othello"] {
+        let mut client =
+            Client::start(Command::new(env!("CARGO_BIN_EXE_sigmacut")).arg(game).current_dir(folder.path()));
+        client.send("play b d3\nloadsgf empty\n1 gogui-rules_side_to_move");
+        assert_eq!(client.lines_until("?").pop().unwrap(), "? cannot load file: it is empty");
+        assert_eq!(client.lines_until("=1").pop().unwrap(), "=1 white");
+    }
+}

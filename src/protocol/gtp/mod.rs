@@ -239,6 +239,7 @@ fn load(request: &Request, variant: Variant) -> Response<Table> {
         let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}').trim();
         match variant.game {
+            _ if text.is_empty() => Err("it is empty".into()),
             GameName::Gomoku => gomoku::load(text, most_moves, &variant.start()),
             _ => othello::load(text, most_moves),
         }
