@@ -9,7 +9,18 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from figures import Setup, gomoku, league, mates, monte_carlo, othello, responsiveness, speed, strength
+from figures import (
+    Setup,
+    gomoku,
+    league,
+    mates,
+    monte_carlo,
+    othello,
+    responsiveness,
+    speed,
+    strength,
+    tactics,
+)
 
 ROOT = Path(__file__).resolve().parent.parent
 FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
@@ -19,6 +30,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "probcut": strength.probcut,
     "savings": speed.savings,
     "mates": mates.measure,
+    "wac": tactics.win_at_chess,
     "speed": speed.search,
     "perft": speed.perft,
     "latency": responsiveness.latency,
@@ -33,7 +45,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "grhino": othello.grhino,
     "ntest": othello.ntest,
     "othello-latency": othello.latency,
-    "tactics": gomoku.tactics,
+    "vcf": gomoku.tactics,
     "wine": gomoku.wine,
     "pentazen": gomoku.pentazen,
     "rapfi": gomoku.rapfi,
