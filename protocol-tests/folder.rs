@@ -1,8 +1,8 @@
 //! A scratch folder in which subcommands are run as a user runs them.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{fs, io};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -49,6 +49,16 @@ impl Folder {
     pub fn text(&self, arguments: &str) -> String {
         let (status, output, errors) = self.run(arguments);
         assert_eq!(status, 0, "{arguments}: {errors}");
+        output
+    }
+
+    /// The output of a command that reads `input` and succeeds.
+    pub fn converse(&self, arguments: &str, input: &str) -> String {
+        let mut process = Running::start(&mut self.command(arguments));
+        process.write(input.as_bytes());
+        drop(process.0.stdin.take());
+        let output = io::read_to_string(process.0.stdout.take().unwrap()).unwrap();
+        assert_eq!(process.exit_code(), Some(0), "{arguments}: {output}");
         output
     }
 

@@ -1,10 +1,13 @@
 //! Tests of the real binary: the transcripts, what no transcript can say, and the subcommands.
 
+mod analysis;
 mod client;
 mod folder;
 mod gomoku;
+mod machines;
 mod matches;
 mod process;
 mod ranking;
+mod stress;
 mod subcommands;
 mod transcript;

@@ -25,6 +25,16 @@ fn bench_ends_with_the_line_that_openbench_reads_and_repeats_its_count() {
 }
 
 #[test]
+fn every_subcommand_has_an_example_and_completions() {
+    let (help, completions) = (output("--help"), output("completions fish"));
+    let rows = help.split_once("Commands:\n").unwrap().1.split_once("\n  help").unwrap().0;
+    for name in rows.lines().map(|row| row.split_whitespace().next().unwrap()) {
+        assert!(output(&format!("{name} --help")).contains("\nExample"), "{name}");
+        assert!(completions.contains(&format!("-a \"{name}\"")), "{name}");
+    }
+}
+
+#[test]
 fn set_counts_on_both_sides_of_the_subcommand() {
     let nodes = |arguments| json(&output(arguments))["nodes"].clone();
     let both = nodes("bench --json --depth 4 --set ProbCut=off --set HeuristicPruning=false");

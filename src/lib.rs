@@ -1,8 +1,22 @@
 //! Sigmacut: a game engine on a Multi-ProbCut search that anyone can calibrate, audit and retrain.
 //!
-//! The supported surface is the `sigmacut` program, its options and its files; the library only runs it.
-//! Each module below imports only from those listed before it.
+//! - [`Engine`] plays chess, Othello and Gomoku from Rust.
+//! - [`Rules`] adds a game of your own, and [`run_game`] makes a whole program of it: a UCI engine with alpha-beta,
+//!   Multi-ProbCut and Monte-Carlo tree search, and the tools that calibrate, analyse and rank it.
+//! - [`run`] and [`run_engine`] are the `sigmacut` and `pbrain-sigmacut` programs.
+//!
+//! ```
+//! use sigmacut::{Engine, Limit};
+//!
+//! let mut engine = Engine::othello();
+//! while let Some(best) = engine.search(Limit::Nodes(200))?.first() {
+//!     engine.play(&best.moves[0])?;
+//! }
+//! assert!(engine.result().is_some());
+//! # Ok::<(), sigmacut::Error>(())
+//! ```
 
+// Each module imports only from those listed before it.
 mod game;
 
 mod search;
@@ -15,8 +29,21 @@ mod protocol;
 
 mod learning;
 
+mod records;
+
 mod league;
+
+mod analysis;
+
+mod custom;
+
+mod library;
 
 mod cli;
 
-pub use cli::{run, run_engine};
+#[cfg(test)]
+mod fuzz;
+
+pub use cli::{run, run_engine, run_game};
+pub use custom::{Ending, Rules};
+pub use library::{Engine, Error, Limit, Line, Score};

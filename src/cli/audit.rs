@@ -10,6 +10,9 @@ use crate::search::Depth;
 
 /// Test the ProbCut table's error rate on fresh positions; the status is 1 if it fails
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  sigmacut audit --game othello\n  sigmacut audit --set EvalFile=my.nnue --set ProbCutFile=my.toml"
+)]
 pub struct Args {
     /// Search at least this many real cuts again
     #[arg(long, default_value_t = 2500, value_parser = clap::value_parser!(u64).range(1..))]

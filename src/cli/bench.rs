@@ -11,6 +11,7 @@ use crate::search::{Depth, MAX_DEPTH};
 
 /// Search fixed positions to a fixed depth; the last line is `N nodes M nps`
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  sigmacut bench --game gomoku\n  sigmacut bench --branching")]
 pub struct Args {
     /// The depth to search to [default: the game's own; with --branching, as deep as --nodes allows]
     #[arg(long, value_parser = clap::value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]

@@ -15,6 +15,7 @@ use crate::search::alphabeta::probcut::ProbCutTable;
 
 /// Fit a ProbCut table to the evaluation; the same command resumes, or refits from the samples that it kept
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  sigmacut calibrate --set EvalFile=my.nnue --output my.toml --plot")]
 pub struct Args {
     /// The table to write; its samples are kept in FILE.samples
     #[arg(long, short, value_name = "FILE", default_value = "probcut.toml")]

@@ -13,6 +13,7 @@ use crate::engine::options::{MAX_THREADS, Options};
 use crate::engine::{Assets, Playable};
 use crate::games::gomoku::{Rule, Size};
 use crate::games::{GameName, Variant};
+use crate::records::Recorded;
 
 /// A command line that asks for something impossible.
 #[derive(Debug, thiserror::Error)]
@@ -118,6 +119,27 @@ impl Common {
         bind(&mut self.rule, rule, |rule| format!("--rule {}", rule.name()))?;
         bind(&mut self.size, size, |size| format!("--size {size}"))?;
         Ok(self)
+    }
+
+    /// For a file whose name says which game it is of, unless a flag does.
+    pub fn or_game(mut self, game: Option<GameName>) -> Self {
+        self.game = self.game.or(game);
+        self
+    }
+
+    /// What a `--position` flag names.
+    pub fn position<G: Recorded>(&self, text: Option<&str>) -> Result<G> {
+        let start: G = self.options()?.variant.start();
+        match text {
+            None | Some("startpos") => Ok(start),
+            Some(text) => {
+                Ok(start.read_position(text).map_err(|error| Usage(format!("--position: {error:#}")))?)
+            }
+        }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.json
     }
 
     pub fn given_seed(&self) -> Option<u64> {

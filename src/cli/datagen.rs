@@ -1,23 +1,40 @@
 //! `sigmacut datagen`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::common::{Common, advance, progress_bar};
 use crate::engine::{Assets, Playable};
-use crate::learning::SelfPlay;
-use crate::learning::datagen::Datagen;
+use crate::learning::datagen::{Datagen, Totals};
+use crate::learning::{SelfPlay, Shard, merge};
+
+const USUAL_POSITIONS: u64 = 1_000_000;
+const EXAMPLES: &str = "\
+Examples:
+  sigmacut datagen --output 1.games --positions 500000 --seed 1
+  sigmacut datagen --output 2.games --games 20000 --shard 1/2
+  sigmacut datagen --output 2.games --merge 2-1of2.games 2-2of2.games";
 
 /// Play games against itself and store them as training data; the same command resumes or extends the file
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The data file
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Stop once the file holds this many positions
-    #[arg(long, default_value_t = 1_000_000)]
-    positions: u64,
+    /// Stop once the file holds this many positions [default: 1000000 without --games]
+    #[arg(long)]
+    positions: Option<u64>,
+    /// Stop after this many games, in all shards together
+    #[arg(long)]
+    games: Option<u64>,
+    /// Play only the Kth of N parts, into a file whose name is marked with them
+    #[arg(long, value_name = "K/N", requires = "games", conflicts_with = "positions")]
+    shard: Option<Shard>,
+    /// Play nothing, but join these shards into the file of an unsharded run
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["positions", "games", "nodes", "bootstrap"])]
+    merge: Vec<PathBuf>,
     /// Start no new iteration after this many nodes of a move
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
@@ -28,28 +45,40 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable + SelfPlay>(self, common: &Common) -> Result<()> {
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let output = shard.own_path(&self.output);
+        let totals = match self.merge.is_empty() {
+            true => self.play::<G>(common, &output, shard),
+            false => merge::games::<G::Move>(&self.merge, &output),
+        }?;
+        let Totals { games, positions } = totals;
+        common.print(&totals, format!("{} holds {positions} positions of {games} games", output.display()))
+    }
+
+    fn play<G: Playable + SelfPlay>(&self, common: &Common, output: &Path, shard: Shard) -> Result<Totals> {
         let options = common.options()?;
         let evaluator =
             if self.bootstrap { G::untrained_evaluator() } else { Assets::<G>::load_evaluator(&options)? };
         let datagen = Datagen {
-            output: &self.output,
-            positions: self.positions,
+            output,
+            positions: self.positions.unwrap_or(if self.games.is_some() {
+                u64::MAX
+            } else {
+                USUAL_POSITIONS
+            }),
+            games: self.games.unwrap_or(u64::MAX),
+            shard,
             nodes: self.nodes,
             seed: options.seed,
             threads: common.job_threads()?,
             techniques: options.techniques(),
         };
-        let bar = progress_bar(self.positions, "positions");
-        let totals = datagen.run::<G>(&evaluator, |totals| advance(&bar, totals.positions))?;
-        drop(bar);
-        common.print(
-            &totals,
-            format!(
-                "{} holds {} positions of {} games",
-                self.output.display(),
-                totals.positions,
-                totals.games
-            ),
-        )
+        let bar = match self.games {
+            Some(games) => progress_bar(shard.jobs_below(games), "games"),
+            None => progress_bar(datagen.positions, "positions"),
+        };
+        datagen.run::<G>(&evaluator, |totals| {
+            advance(&bar, self.games.map_or(totals.positions, |_| totals.games))
+        })
     }
 }

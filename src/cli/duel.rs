@@ -11,7 +11,10 @@ use super::common::{Common, Usage};
 use super::playing::{RunFlags, own_options, pairs_in};
 use crate::league::duel::Duel;
 use crate::league::evaluation::Sprt;
-use crate::league::play::{Adjudication, Limits, OpeningSource, Plan, PlayerSpec, Refereed, Shard, rounds};
+use crate::league::play::{
+    Adjudication, Limits, OpeningSource, Plan, PlayerSpec, Refereed, games_in_rounds, rounds,
+};
+use crate::learning::Shard;
 
 const USUAL_PAIRS: u64 = 50;
 const EXAMPLES: &str = "\
@@ -71,14 +74,14 @@ impl Args {
         let pairs = self.games.map(pairs_in).or(sprt.is_none().then_some(USUAL_PAIRS));
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let entrants = self.plan(common)?.check::<G>()?;
-        let usual_journal = format!("match-{:08x}{}.jsonl", entrants.hash() as u32, shard.suffix());
+        let usual_journal = shard.own_path(format!("match-{:08x}.jsonl", entrants.hash() as u32).as_ref());
         let mut run = self.running.open(entrants, usual_journal)?;
 
         let schedule = || rounds(&[[0, 1]], pairs.unwrap_or(u64::MAX), shard);
         let mut duel = Duel::new(schedule(), sprt);
         duel.follow(run.league.tally())?;
         if !duel.is_over() {
-            run.play(schedule(), pairs.map(|pairs| shard.games(1, pairs)), |tally| {
+            run.play(schedule(), pairs.map(|pairs| games_in_rounds(1, pairs, shard)), |tally| {
                 duel.follow(tally)?;
                 Ok(if duel.is_over() {
                     ControlFlow::Break(())

@@ -15,6 +15,7 @@ use crate::learning::wdl_fit::Outcomes;
 
 /// Refit the weights' win-draw-loss model, and so their centipawn scale, to games that they played
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  sigmacut fit-wdl slow.games --set EvalFile=my.nnue --output my.nnue")]
 pub struct Args {
     /// Files written by `datagen` with the same EvalFile, at as many nodes as you can afford
     #[arg(required = true)]

@@ -10,13 +10,17 @@ use super::common::Common;
 use super::playing::{Run, RunFlags, pairs_in, plan_from};
 use super::ranking::RankingFlags;
 use crate::league::evaluation::most_useful_pairing;
-use crate::league::play::{LeagueFile, PlayerSpec, Refereed, Shard, Tally, pairings, rounds};
+use crate::league::play::{LeagueFile, PlayerSpec, Refereed, Tally, games_in_rounds, pairings, rounds};
+use crate::learning::Shard;
 
 /// The fewest at which a pairing gets an interval.
 const USUAL_PAIRS: u64 = 32;
 
 /// Play a round robin or a gauntlet from a TOML file, and say which players are preferred
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  sigmacut league examples/chess-depths.toml --concurrency 2 --report league.html"
+)]
 pub struct Args {
     /// The league's file; its paths count from its own folder
     pub file: PathBuf,
@@ -47,9 +51,9 @@ impl Args {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         self.ranking.check(&names)?;
         let entrants = plan_from(file, &self.file, common)?.check::<G>()?;
-        let mut run = self.running.clone().or_from(file, &self.file, &shard.suffix()).open(entrants, "")?;
+        let mut run = self.running.clone().or_from(file, &self.file, shard).open(entrants, "")?;
 
-        let scheduled = shard.games(pairings.len() as u64, pairs);
+        let scheduled = games_in_rounds(pairings.len() as u64, pairs, shard);
         run.play(rounds(&pairings, pairs, shard), Some(scheduled), |tally| {
             Ok(ControlFlow::Continue(leaders(tally)))
         })?;

@@ -13,9 +13,13 @@ use crate::league::import::{self, Imported, Input, Kind};
 use crate::league::play::{LeagueFile, PlayerSpec, Refereed};
 use crate::league::report::runs::{Basis, Runs};
 use crate::league::self_play::{self, Arena, Plan, State};
+use crate::learning::Shard;
 
 /// Search for good players by strictly best-response and weakly better-response self-play
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  sigmacut learn payoffs.csv\n  sigmacut learn examples/chess-depths.toml"
+)]
 pub struct Args {
     /// A payoff CSV, or a league's file ending in .toml, whose players are the space to search
     pub file: PathBuf,
@@ -74,7 +78,7 @@ impl Args {
         let names: Vec<String> = file.players.iter().map(PlayerSpec::name).collect();
         let (plan, error) = (self.plan(common, &names)?, self.error.error);
         let entrants = plan_from(file, &self.file, common)?.check::<G>()?;
-        let run = self.running.clone().or_from(file, &self.file, "").open(entrants, "")?;
+        let run = self.running.clone().or_from(file, &self.file, Shard::WHOLE).open(entrants, "")?;
         let mut arena = Budgeted { results: run.league.tally().results(), run, budget: self.budget };
         let runs = self_play::learn_measured(&mut arena, &plan, error)?;
         let (basis, input_notes) =

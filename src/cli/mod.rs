@@ -1,40 +1,43 @@
 //! The command line: one file for each subcommand.
 
+mod analyze;
 mod audit;
 mod bench;
 mod branching;
 mod calibrate;
 mod common;
+mod completions;
 mod config;
 mod datagen;
 mod duel;
 mod fit_wdl;
+mod genfens;
 mod league;
 mod learn;
 mod perft;
+mod play;
 mod playing;
 mod rank;
 mod ranking;
 mod serve;
 mod solve;
+mod task;
 mod train;
+#[cfg(feature = "tune")]
+mod tunables;
 
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
-use clap::{Parser, Subcommand};
+use anyhow::{Context, Result};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use self::common::{Common, Usage};
-use crate::engine::Playable;
+use self::task::{BUILT_IN_ONLY, Task};
+use crate::custom::{Custom, Rules};
+use crate::engine::Roster;
 use crate::games::GameName;
-use crate::games::chess::Chess;
-use crate::games::gomoku::Gomoku;
-use crate::games::othello::Othello;
-use crate::league::play::{LeagueFile, Refereed, reaper};
-use crate::learning::probcut::Calibrated;
-use crate::learning::train::Trained;
 use crate::protocol::Protocol;
 use crate::search::STACK_BYTES;
 
@@ -42,6 +45,8 @@ const EXAMPLES: &str = "\
 Examples:
   echo 'go depth 18' | sigmacut        think about the start position
   sigmacut --set Hash=256              be a UCI engine with a larger table
+  sigmacut play --level 3              play against it in the terminal
+  sigmacut analyze games.pgn           find the mistakes in games
   sigmacut solve endgames.obf          solve Othello positions exactly
   sigmacut match --second depth=3      play two configurations against each other
   sigmacut audit                       test the ProbCut table's error rate";
@@ -72,24 +77,6 @@ struct EngineCli {
     common: Common,
 }
 
-#[derive(Subcommand)]
-enum Task {
-    Bench(bench::Args),
-    Perft(perft::Args),
-    Solve(solve::Args),
-    Datagen(datagen::Args),
-    Train(train::Args),
-    FitWdl(fit_wdl::Args),
-    Calibrate(calibrate::Args),
-    Audit(audit::Args),
-    Match(Box<duel::Args>),
-    League(league::Args),
-    Rank(rank::Args),
-    Learn(learn::Args),
-    #[command(name = reaper::SUBCOMMAND, hide = true)]
-    Reap,
-}
-
 /// Runs the `sigmacut` program on the process's arguments and standard streams.
 ///
 /// The status is 0 on success, 1 when the work fails and 2 on bad usage.
@@ -100,10 +87,11 @@ enum Task {
 /// }
 /// ```
 pub fn run() -> ExitCode {
-    let Cli { task, protocol, common } = Cli::parse();
+    let Cli { task, protocol, common } =
+        Cli::parse_from(genfens::split_command(std::env::args_os().collect()));
     finish(common, move |common| match task {
-        Some(task) => dispatch(task, common),
-        None => serve::run(protocol, None, &common),
+        Some(task) => task.run_built_in(Cli::command(), common),
+        None => serve::run(protocol, None, Roster::BUILT_IN, &common),
     })
 }
 
@@ -117,7 +105,44 @@ pub fn run() -> ExitCode {
 /// ```
 pub fn run_engine() -> ExitCode {
     let EngineCli { protocol, common } = EngineCli::parse();
-    finish(common, move |common| serve::run(protocol, Some(Protocol::Gomocup), &common))
+    finish(common, move |common| serve::run(protocol, Some(Protocol::Gomocup), Roster::BUILT_IN, &common))
+}
+
+/// Like [`run`], for a game of your own: a UCI engine, with every subcommand that needs no trained weights.
+///
+/// `examples/connect_four.rs` is a whole program of this kind.
+///
+/// ```no_run
+/// fn main_for<MyGame: sigmacut::Rules>() -> std::process::ExitCode {
+///     sigmacut::run_game::<MyGame>()
+/// }
+/// ```
+pub fn run_game<R: Rules>() -> ExitCode {
+    let command = custom_command(R::NAME);
+    let matches = command.clone().get_matches_from(genfens::split_command(std::env::args_os().collect()));
+    let Cli { task, protocol, common } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    finish(common, move |common| {
+        let common = common.bound_to(Some(GameName::Custom(R::NAME)), None, None)?;
+        let Some(task) = task else {
+            return serve::run(protocol.or(Some(Protocol::Uci)), None, Roster::only::<Custom<R>>(), &common);
+        };
+        let file = task.league_file()?;
+        task.run::<Custom<R>>(command, &file, &common.bound_to(file.game, file.rule, file.size)?)
+    })
+}
+
+/// The command line without what is about the built-in games.
+fn custom_command(name: &'static str) -> clap::Command {
+    let about = format!("An engine for {name}. With no subcommand it speaks UCI on standard input");
+    let command = Cli::command().name(name).about(about).long_about(None).after_help(None);
+    let hides_flag = |flag: clap::Arg| {
+        let is_hidden = ["game", "rule", "size", "protocol"].contains(&flag.get_id().as_str());
+        flag.hide(is_hidden)
+    };
+    command.mut_args(hides_flag).mut_subcommands(|task| {
+        let is_hidden = task.is_hide_set() || BUILT_IN_ONLY.contains(&task.get_name());
+        task.hide(is_hidden).after_help(None)
+    })
 }
 
 fn finish(common: Common, work: impl FnOnce(Common) -> Result<()> + Send + 'static) -> ExitCode {
@@ -134,62 +159,6 @@ fn finish(common: Common, work: impl FnOnce(Common) -> Result<()> + Send + 'stat
     // There is nowhere left to report a closed standard error.
     let _ = writeln!(io::stderr(), "error: {error:#}");
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
-}
-
-fn dispatch(task: Task, common: Common) -> Result<()> {
-    let file = task.league_file().map(LeagueFile::read).transpose()?.unwrap_or_default();
-    let common = match task {
-        Task::Solve(_) => common.bound_to(Some(GameName::Othello), None, None),
-        Task::FitWdl(_) => common.bound_to(Some(GameName::Chess), None, None),
-        _ => common.bound_to(file.game, file.rule, file.size),
-    }?;
-    let variant = common.variant(common.options().unwrap_or_default().variant)?;
-    if matches!(task, Task::Bench(_) | Task::Datagen(_) | Task::Train(_)) && variant.start_text().is_some() {
-        bail!(Usage(
-            "this is for freestyle on 15x15 alone; every rule and size uses the same weights".into()
-        ));
-    }
-    match variant.game {
-        GameName::Chess => task.run::<Chess>(&file, &common),
-        GameName::Othello => task.run::<Othello>(&file, &common),
-        GameName::Gomoku => task.run::<Gomoku>(&file, &common),
-    }
-}
-
-impl Task {
-    fn league_file(&self) -> Option<&Path> {
-        match self {
-            Self::League(args) => Some(&args.file),
-            Self::Learn(args) if args.needs_games() => Some(&args.file),
-            _ => None,
-        }
-    }
-
-    fn run<G: Playable + Calibrated + Trained + Refereed>(
-        self,
-        file: &LeagueFile,
-        common: &Common,
-    ) -> Result<()> {
-        match self {
-            Self::Bench(args) => args.run::<G>(common),
-            Self::Perft(args) => args.run::<G>(common),
-            Self::Solve(args) => args.run(common),
-            Self::Datagen(args) => args.run::<G>(common),
-            Self::Train(args) => args.run::<G>(common),
-            Self::FitWdl(args) => args.run(common),
-            Self::Calibrate(args) => args.run::<G>(common),
-            Self::Audit(args) => args.run::<G>(common),
-            Self::Match(args) => args.run::<G>(common),
-            Self::League(args) => args.run::<G>(file, common),
-            Self::Rank(args) => args.run(common),
-            Self::Learn(args) if args.needs_games() => args.run_on_games::<G>(file, common),
-            Self::Learn(args) => args.run_on_matrix(common),
-            Self::Reap => {
-                reaper::serve(io::stdin().lock());
-                Ok(())
-            }
-        }
-    }
 }
 
 fn start_log(file: Option<&Path>) -> Result<()> {

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::json;
 
-use super::common::{Common, Usage};
-use crate::game::{Dialect, MAX_PLY, Notation, divide};
+use super::common::Common;
+use crate::game::{Dialect, MAX_PLY, divide};
+use crate::records::Recorded;
 
 /// Count the leaves of the game tree under each move; the last line is the total
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  sigmacut perft 5\n  sigmacut perft 8 --game othello --position f5d6")]
 pub struct Args {
     /// Plies to look ahead
     #[arg(value_parser = clap::value_parser!(u32).range(0..=MAX_PLY as i64))]
@@ -20,12 +22,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run<G: Notation>(self, common: &Common) -> Result<()> {
-        let start: G = common.options()?.variant.start();
-        let game = match self.position.as_deref() {
-            None | Some("startpos") => start,
-            Some(text) => start.parse_alike(text).map_err(|error| Usage(format!("--position: {error}")))?,
-        };
+    pub fn run<G: Recorded>(self, common: &Common) -> Result<()> {
+        let game: G = common.position(self.position.as_deref())?;
         let dialect = if common.options()?.chess960 { Dialect::Chess960 } else { Dialect::Standard };
         let mut by_move = BTreeMap::new();
         let total = divide(&game, self.depth, &mut || true, |mv, leaves| {

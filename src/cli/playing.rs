@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::common::{Common, Usage, advance, progress_bar};
 use super::config;
 use crate::league::play::{Entrants, Fixture, League, LeagueFile, Plan, Refereed, Tally};
+use crate::learning::Shard;
 
 /// How often the score is written where no bar can be drawn.
 const SCORE_INTERVAL: Duration = Duration::from_secs(10);
@@ -36,14 +37,9 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    /// Fills in from a league's file what the flags leave open. `suffix` goes into the file's own paths.
-    pub fn or_from(mut self, file: &LeagueFile, path: &Path, suffix: &str) -> Self {
-        let placed = |name: PathBuf| {
-            let mut marked = name.file_stem().unwrap_or_default().to_owned();
-            marked.push(suffix);
-            folder_of(path)
-                .join(name.with_file_name(marked).with_added_extension(name.extension().unwrap_or_default()))
-        };
+    /// Fills in from a league's file what the flags leave open. The file's own paths are marked for the shard.
+    pub fn or_from(mut self, file: &LeagueFile, path: &Path, shard: Shard) -> Self {
+        let placed = |name: PathBuf| folder_of(path).join(shard.own_path(&name));
         let usual_journal = Path::new(path.file_name().unwrap_or_default()).with_extension("jsonl");
         self.journal = self.journal.or(Some(placed(file.journal.clone().unwrap_or(usual_journal))));
         self.record = self.record.or(file.record.clone().map(placed));

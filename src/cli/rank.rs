@@ -12,6 +12,9 @@ use crate::league::play::merge_journals;
 
 /// Say which players are preferred and how sure that is, from a payoff CSV, a PGN or a journal
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  sigmacut rank games.pgn\n  sigmacut rank league-1of2.jsonl league-2of2.jsonl --report league.html"
+)]
 pub struct Args {
     /// A payoff CSV, or any number of PGNs or of journals; the content tells which
     #[arg(required = true, value_name = "FILE")]

@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::common::{Usage, within};
 use crate::league::evaluation::{Evaluation, Results, Settings, check_player_count};
 use crate::league::play::Tally;
-use crate::league::report::{html, json, printable, text};
+use crate::league::report::{html, json, text};
 use crate::learning::files::{ensure_replaceable, write_atomically};
+use crate::learning::text::printable;
 
 #[derive(clap::Args)]
 pub struct ErrorFlag {

@@ -7,12 +7,17 @@ use anyhow::{Result, anyhow};
 use super::common::{Common, Usage};
 use super::config::{self, Assignment};
 use crate::engine::options::{Effect, Options};
-use crate::engine::{Command, Engine};
+use crate::engine::{Command, Engine, Roster};
 use crate::games::Variant;
 use crate::protocol::{Conversation, Ending, Protocol};
 
 /// Unless `protocol` is given it is detected, and an unknown first command is put down to the `assumed` one.
-pub fn run(protocol: Option<Protocol>, assumed: Option<Protocol>, common: &Common) -> Result<()> {
+pub fn run(
+    protocol: Option<Protocol>,
+    assumed: Option<Protocol>,
+    roster: Roster,
+    common: &Common,
+) -> Result<()> {
     let (mut options, mut settings, mut complaints) = (Options::default(), Vec::new(), Vec::new());
     for assignment in config::beside_executable().into_iter().chain(common.assignments().map(Ok)) {
         match assignment {
@@ -39,7 +44,8 @@ pub fn run(protocol: Option<Protocol>, assumed: Option<Protocol>, common: &Commo
     }
     settings.extend(common.given_seed().map(|seed| ("Seed".into(), (seed % (1 << 31)).to_string())));
 
-    let Engine { commands, events, thread } = Engine::spawn(options.variant, protocol.limits_memory())?;
+    let Engine { commands, events, thread } =
+        Engine::spawn(options.variant, protocol.limits_memory(), roster)?;
     settings.into_iter().try_for_each(|(name, value)| commands.send(Command::SetOption { name, value }))?;
     match conversation.hold(protocol, (commands, events), options, complaints) {
         Ending::EngineFinished => thread.join().map_err(|_| anyhow!("the search thread failed"))?,

@@ -15,6 +15,7 @@ use crate::search::alphabeta::probcut::ProbCutTable;
 
 /// Train evaluation weights on self-play data; the same command resumes from the last whole epoch
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  sigmacut train 0.games 1.games --output my.nnue --epochs 8")]
 pub struct Args {
     /// Files written by `datagen`
     #[arg(required = true)]

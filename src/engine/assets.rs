@@ -35,6 +35,9 @@ impl<G: Playable> Assets<G> {
 
     pub fn load_table(options: &Options) -> Result<ProbCutTable> {
         let path = options.probcut_file.as_str();
+        if path.is_empty() && G::EMBEDDED_PROBCUT_TABLE.is_empty() {
+            return Ok(ProbCutTable { game: G::NAME.into(), evaluation: String::new(), fits: Vec::new() });
+        }
         let load = || {
             let bytes = if path.is_empty() { G::EMBEDDED_PROBCUT_TABLE.into() } else { read_file(path)? };
             let table = ProbCutTable::parse(&String::from_utf8_lossy(&bytes))?;
@@ -56,7 +59,7 @@ impl<G: Playable> Assets<G> {
             probcut: plan.unwrap_or_default(),
             #[cfg(feature = "tune")]
             tuning: Some(options.tunables.tuning(options.variant.game))
-                .filter(|_| options.variant.game.name() == G::NAME),
+                .filter(|_| options.variant.game.name() == G::NAME && !options.variant.game.is_custom()),
         }
     }
 
@@ -70,10 +73,13 @@ impl<G: Playable> Assets<G> {
 
     /// Why ProbCut cannot keep its promised error rate under these options, if it cannot.
     pub fn misfit(&self, options: &Options) -> Option<String> {
+        if options.probcut == Mode::Off {
+            return None;
+        }
         let loaded = ProbCutTable::hash_text(self.evaluator.hash());
-        let remedy = "run `sigmacut calibrate` and set ProbCutFile, or set ProbCut to off";
+        let remedy = "run `calibrate` and set ProbCutFile, or set ProbCut to off";
         match self.fit(options) {
-            _ if options.probcut == Mode::Off => None,
+            None if self.table.fits.is_empty() => Some(format!("there is no ProbCut table; {remedy}")),
             None => Some(format!(
                 "the ProbCut table has no fit for HeuristicPruning={}, so ProbCut is off",
                 options.heuristic_pruning

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
-use crate::search::{Limits, Line};
+use crate::search::{Heuristics, Limits, Line, Pool, Report, Request, Searchable, Supervisor};
 
 pub const ELO_RANGE: RangeInclusive<u64> = 1320..=3190;
 /// The nodes of a move at the lowest level and at the highest, as powers of two.
@@ -18,21 +19,40 @@ pub struct Handicap(f64);
 
 impl Handicap {
     /// Only the best few moves are ever played, so that none is absurd.
-    pub const CANDIDATES: usize = 4;
+    const CANDIDATES: usize = 4;
 
     pub fn new(elo: u64) -> Self {
         let (least, most) = ELO_RANGE.into_inner();
         Self((elo - least) as f64 / (most - least) as f64)
     }
 
-    pub fn limits(self, limits: Limits) -> Limits {
+    /// The report's first line is the one to be played, which `seed` and the position decide.
+    pub fn search<G: Searchable>(
+        self,
+        pool: &mut Pool<G>,
+        game: &G,
+        request: Request<G::Move>,
+        supervisor: &mut dyn Supervisor<G::Move>,
+        seed: u64,
+    ) -> Report<G::Move> {
+        let candidates = G::Heuristics::sensible_moves(game).len().clamp(1, Self::CANDIDATES);
+        let request =
+            Request { limits: self.limits(request.limits), lines: request.lines.max(candidates), ..request };
+        let mut report = pool.search(game, &request, supervisor);
+        let (candidates, mut rng) =
+            (candidates.min(report.lines.len()), ChaCha8Rng::seed_from_u64(seed ^ game.key()));
+        self.choose(&mut report.lines[..candidates], G::Heuristics::TUNING.three_to_one_lead, &mut rng);
+        report
+    }
+
+    fn limits(self, limits: Limits) -> Limits {
         let [least, most] = NODE_POWERS;
         let nodes = (least + self.0 * (most - least)).exp2() as u64;
         Limits { soft_nodes: Some(nodes), solve: None, ..limits }
     }
 
     /// Brings the line to be played to the front.
-    pub fn choose<M>(self, lines: &mut [Line<M>], three_to_one_lead: i32, rng: &mut impl Rng) {
+    fn choose<M>(self, lines: &mut [Line<M>], three_to_one_lead: i32, rng: &mut impl Rng) {
         let noise = GREATEST_NOISE * f64::from(three_to_one_lead) * (1.0 - self.0).powi(2);
         // With Gumbel noise, a move's chance falls by the same factor for each step by which it is worse.
         let mut judged = |line: &Line<M>| match line.score.is_decided() {
@@ -47,9 +67,6 @@ impl Handicap {
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-    use rand_chacha::ChaCha8Rng;
-
     use super::*;
     use crate::game::Score;
     use crate::search::Bound;

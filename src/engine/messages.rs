@@ -105,11 +105,32 @@ pub enum Event {
 }
 
 /// A score as users see it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Shown {
     Centipawns(i32),
     /// In moves; negative or zero if the mover is mated.
     Mate(i32),
+}
+
+impl Shown {
+    /// `+0.31`, or `#3` for a mate.
+    pub fn signed(self) -> String {
+        match self {
+            Self::Centipawns(hundredths) => format!("{:+.2}", f64::from(hundredths) / 100.0),
+            Self::Mate(moves) => format!("#{moves}"),
+        }
+    }
+}
+
+impl std::ops::Neg for Shown {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        match self {
+            Self::Centipawns(hundredths) => Self::Centipawns(-hundredths),
+            Self::Mate(moves) => Self::Mate(-moves),
+        }
+    }
 }
 
 impl fmt::Display for Shown {

@@ -17,6 +17,7 @@ use std::thread::{self, JoinHandle};
 
 pub use assets::{Assets, read_file};
 use crossbeam_channel::{Receiver, Sender, unbounded};
+pub use handicap::ELO_RANGE;
 pub use messages::{Command, Event, Go, Info, Setup, Shown, ShownLine};
 pub use playable::Playable;
 
@@ -41,7 +42,7 @@ pub struct Engine {
 
 impl Engine {
     /// With a Hash of a megabyte, if it `defers_memory`. Any other option is for a command to set.
-    pub fn spawn(variant: Variant, defers_memory: bool) -> io::Result<Self> {
+    pub fn spawn(variant: Variant, defers_memory: bool, roster: Roster) -> io::Result<Self> {
         let mut options = Options::default();
         options.variant = variant;
         options.hash_megabytes = if defers_memory { 1 } else { options.hash_megabytes };
@@ -50,8 +51,20 @@ impl Engine {
         let thread = thread::Builder::new()
             .name("search".into())
             .stack_size(STACK_BYTES)
-            .spawn(move || serve(Inbox::new(command_receiver, event_sender), options))?;
+            .spawn(move || (roster.0)(Inbox::new(command_receiver, event_sender), options))?;
         Ok(Self { commands, events, thread })
+    }
+}
+
+/// The games that a search thread can play. A program holds the code of those alone.
+#[derive(Clone, Copy)]
+pub struct Roster(fn(Inbox, Options) -> anyhow::Result<()>);
+
+impl Roster {
+    pub const BUILT_IN: Self = Self(serve);
+
+    pub fn only<G: Playable>() -> Self {
+        Self(|inbox, options| Session::<G>::new(inbox, options).map(Session::run).map(drop))
     }
 }
 
@@ -63,6 +76,7 @@ fn serve(inbox: Inbox, options: Options) -> anyhow::Result<()> {
             GameName::Chess => Session::<Chess>::new(inbox, options)?.run(),
             GameName::Othello => Session::<Othello>::new(inbox, options)?.run(),
             GameName::Gomoku => Session::<Gomoku>::new(inbox, options)?.run(),
+            GameName::Custom(name) => anyhow::bail!("{name} is not built in"),
         };
     }
     Ok(())

@@ -203,6 +203,12 @@ impl Options {
         mcts::Settings { exploration, seed: self.seed }
     }
 
+    /// A custom game's program plays no other.
+    fn declared(&self) -> impl Iterator<Item = (&'static str, Field, Effect)> + use<> {
+        let has_variants = !self.variant.game.is_custom();
+        declarations().filter(move |&(.., effect)| has_variants || effect != Effect::ChangeGame)
+    }
+
     /// Every option with its present value.
     pub fn list(&self) -> Vec<(String, Value)> {
         let mut all = self.clone();
@@ -218,7 +224,7 @@ impl Options {
             }
             Field::Button => Value::Button,
         };
-        let declared = declarations().map(|(name, field, _)| (name.to_owned(), value_of(field)));
+        let declared = self.declared().map(|(name, field, _)| (name.to_owned(), value_of(field)));
         #[cfg(feature = "tune")]
         let declared = declared.chain(self.tunables.list(self.variant.game));
         declared.collect()
@@ -233,7 +239,8 @@ impl Options {
         }
         let squeezed = |name: &str| name.split_whitespace().collect::<String>().to_lowercase();
         let wanted = squeezed(name);
-        let (name, field, effect) = declarations()
+        let (name, field, effect) = self
+            .declared()
             .find(|(declared, ..)| squeezed(declared) == wanted)
             .ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
         let value = value.trim();

@@ -1,21 +1,19 @@
 //! One `Go`, from its limits to its one best move.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
-
-use super::handicap::Handicap;
 use super::inbox::Inbox;
 use super::session::Session;
 use super::{Event, Go, Info, Playable, ShownLine};
 use crate::game::Dialect;
-use crate::search::{Certainty, Clock, Depth, Heuristics, Limits, Line, Order, Report, Request, Supervisor};
+use crate::search::{Certainty, Clock, Depth, Limits, Line, Order, Report, Request, Supervisor};
 
 impl<G: Playable> Session<G> {
     pub(super) fn think(&mut self, go: &Go) {
         let mut moves = match self.game() {
-            Ok(game) => self.best_line(game, go),
+            Ok(game) => catch_unwind(AssertUnwindSafe(|| self.best_line(game.clone(), go)))
+                .unwrap_or_else(|_| self.after_panic(&game, go)),
             Err(error) => {
                 self.inbox.send(Event::Error(error.to_string()));
                 Orders::new(&mut self.inbox, go, go.infinite).wait_for_release();
@@ -29,12 +27,11 @@ impl<G: Playable> Session<G> {
 
     fn best_line(&mut self, game: G, go: &Go) -> Vec<String> {
         let limits = limits_for(go, G::colour_index(game.side_to_move()));
-        let (lines, handicap) = (go.lines.unwrap_or(self.options.multi_pv as usize), self.options.handicap());
-        let candidates = || G::Heuristics::sensible_moves(&game).len().clamp(1, Handicap::CANDIDATES);
+        let lines = go.lines.unwrap_or(self.options.multi_pv as usize);
         let request = Request {
-            limits: handicap.map_or(limits, |handicap| handicap.limits(limits)),
+            limits,
             only_moves: self.legal_among(&game, &go.only_moves),
-            lines: handicap.map_or(lines, |_| lines.max(candidates())),
+            lines,
             move_overhead: Duration::from_millis(self.options.move_overhead_ms),
             started: go.received.max(self.last_answer),
         };
@@ -48,18 +45,16 @@ impl<G: Playable> Session<G> {
             last_nodes: None,
             orders: Orders::new(&mut self.inbox, go, go.infinite || limits == Limits::default()),
         };
-        let mut report = self.pool.search(&game, &request, &mut streamer);
         self.searches += 1;
-        if let Some(handicap) = handicap {
-            let mut rng = ChaCha8Rng::seed_from_u64(self.options.seed << 32 ^ self.searches ^ game.key());
-            let candidates = candidates().min(report.lines.len());
-            handicap.choose(
-                &mut report.lines[..candidates],
-                G::Heuristics::TUNING.three_to_one_lead,
-                &mut rng,
-            );
-            streamer.last_nodes = None;
-        }
+        let report = match self.options.handicap() {
+            Some(handicap) => {
+                let seed = self.options.seed << 32 ^ self.searches;
+                let report = handicap.search(&mut self.pool, &game, request, &mut streamer, seed);
+                streamer.last_nodes = None;
+                report
+            }
+            None => self.pool.search(&game, &request, &mut streamer),
+        };
         streamer.progress(&report);
         streamer.orders.wait_for_release();
         let line = streamer.game.line_text(&report.lines[0].moves, streamer.dialect);
@@ -67,6 +62,17 @@ impl<G: Playable> Session<G> {
             format!("searched {} nodes to depth {} in {:?}", report.nodes, report.depth, report.elapsed)
         });
         line
+    }
+
+    /// Any legal move serves a client better than none.
+    fn after_panic(&mut self, game: &G, go: &Go) -> Vec<String> {
+        self.inbox.send(Event::Error("the search failed, so this move is not a considered one".into()));
+        self.pool.clear();
+        let is_endless =
+            go.infinite || limits_for(go, G::colour_index(game.side_to_move())) == Limits::default();
+        Orders::new(&mut self.inbox, go, is_endless).wait_for_release();
+        let wanted = go.only_moves.iter().filter_map(|name| game.parse_move(name).ok());
+        wanted.chain(game.legal_moves()).take(1).map(|mv| game.move_text(mv, self.dialect())).collect()
     }
 
     fn legal_among(&mut self, game: &G, names: &[String]) -> Vec<G::Move> {

@@ -22,6 +22,7 @@ fn own_tuning(game: GameName) -> Tuning {
         GameName::Chess => of::<Chess>(),
         GameName::Othello => of::<Othello>(),
         GameName::Gomoku => of::<Gomoku>(),
+        GameName::Custom(_) => Tuning::PLAIN,
     }
 }
 

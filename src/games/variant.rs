@@ -5,6 +5,9 @@ use super::gomoku::{Gomoku, Rule, Size};
 use super::othello::Othello;
 use crate::game::{Dialect, Game, Notation};
 
+/// Under this name serde does not take it for text to borrow.
+type Name = &'static str;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum GameName {
@@ -12,6 +15,10 @@ pub enum GameName {
     Chess,
     Othello,
     Gomoku,
+    /// The one game of a program that is built on the library.
+    #[value(skip)]
+    #[serde(skip)]
+    Custom(Name),
 }
 
 impl GameName {
@@ -20,7 +27,12 @@ impl GameName {
             Self::Chess => Chess::NAME,
             Self::Othello => Othello::NAME,
             Self::Gomoku => Gomoku::NAME,
+            Self::Custom(name) => name,
         }
+    }
+
+    pub fn is_custom(self) -> bool {
+        matches!(self, Self::Custom(_))
     }
 }
 
@@ -49,7 +61,8 @@ impl Variant {
         let fits = |&(_, game, named): &(_, GameName, Rule)| {
             game == self.game && (game != GameName::Gomoku || named == rule)
         };
-        let (name, game, rule) = Self::NAMED.into_iter().find(fits).expect("every game has a name");
+        let (name, game, rule) =
+            Self::NAMED.into_iter().find(fits).unwrap_or((self.game.name(), self.game, rule));
         (Self { game, rule, size: Size::default() }, name)
     }
 

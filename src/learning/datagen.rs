@@ -9,7 +9,7 @@ use serde_json::json;
 use super::files::Journal;
 use super::records::{FORMAT, GameRecord};
 use super::self_play::{self, SelfPlay};
-use super::{Purpose, jobs, rng_for};
+use super::{Purpose, Shard, jobs, rng_for};
 use crate::search::alphabeta::probcut::ProbCutTable;
 use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Evaluator, Limits, Pool};
@@ -21,6 +21,9 @@ pub struct Datagen<'a> {
     pub output: &'a Path,
     /// The run ends with the first game that brings the file to this many positions.
     pub positions: u64,
+    /// It also ends before the game with this number.
+    pub games: u64,
+    pub shard: Shard,
     pub nodes: u64,
     pub seed: u64,
     pub threads: usize,
@@ -43,6 +46,7 @@ impl Datagen<'_> {
     ) -> Result<Totals> {
         let settings = json!({
             "game": G::NAME,
+            "shard": (self.shard != Shard::WHOLE).then(|| self.shard.to_string()),
             "seed": self.seed,
             "nodes": self.nodes,
             "evaluation": ProbCutTable::hash_text(evaluator.hash()),
@@ -58,7 +62,7 @@ impl Datagen<'_> {
             return Ok(totals);
         }
         jobs::run_in_order(
-            totals.games..u64::MAX,
+            totals.games..self.shard.jobs_below(self.games),
             self.threads,
             || {
                 Ok(Pool::<G>::new(
@@ -67,7 +71,8 @@ impl Datagen<'_> {
                     HASH_MEGABYTES,
                 )?)
             },
-            |pool, number| {
+            |pool, earlier| {
+                let number = self.shard.job(earlier);
                 let mut rng = rng_for(Purpose::Datagen, self.seed, number);
                 self_play::play(pool, &G::default(), Limits::about_nodes(self.nodes), number, &mut rng)
             },
@@ -87,7 +92,7 @@ impl Datagen<'_> {
 }
 
 impl Totals {
-    fn count(&mut self, positions: u64) {
+    pub(super) fn count(&mut self, positions: u64) {
         self.games += 1;
         self.positions += positions;
     }

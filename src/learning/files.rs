@@ -23,7 +23,7 @@ pub fn sibling(path: &Path, suffix: &str) -> PathBuf {
 /// Refuses to go on if writing `path` would destroy a file of another kind. One of its own kind has `mark`
 /// near its start.
 pub fn ensure_replaceable(path: &Path, mark: &str) -> Result<()> {
-    const START_BYTES: u64 = 512;
+    const START_BYTES: u64 = 2048;
     let mut start = Vec::new();
     if path.is_file() {
         let read = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start));

@@ -3,14 +3,17 @@
 pub mod datagen;
 pub mod files;
 mod jobs;
+pub mod merge;
 pub mod probcut;
 pub mod records;
 mod self_play;
+mod shard;
 pub mod text;
 pub mod train;
 pub mod wdl_fit;
 
 pub use self_play::SelfPlay;
+pub use shard::Shard;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

@@ -1,4 +1,4 @@
-//! Text files in the encodings that editors, spreadsheets and game programs write.
+//! Users' text: read in the encodings that editors, spreadsheets and game programs write, and shown harmlessly.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -21,10 +21,15 @@ pub fn read_text(path: &Path) -> Result<String> {
     text.with_context(|| format!("cannot read {}", path.display()))
 }
 
-pub fn whole_text(input: impl Read + 'static) -> Result<String> {
+pub fn whole_bytes(input: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    unmarked(input)?.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+    input.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MOST_TEXT_BYTES, "it is larger than {} MB", MOST_TEXT_BYTES >> 20);
+    Ok(bytes)
+}
+
+pub fn whole_text(input: impl Read + 'static) -> Result<String> {
+    let bytes = whole_bytes(unmarked(input)?)?;
     // Files that were joined have marks in the middle, and DOS ends a file with Ctrl-Z.
     Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], ""))
 }
@@ -57,6 +62,22 @@ pub fn unmarked(mut input: impl Read + 'static) -> io::Result<Box<dyn Read>> {
         }
         None => Box::new(rest),
     })
+}
+
+/// `name` with whatever could move a terminal's cursor or reorder a line spelt out as an escape.
+pub fn printable(name: &str) -> String {
+    let spell = |sign: char| match sign {
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => sign.escape_default().to_string(),
+        _ if sign.is_control() => sign.escape_default().to_string(),
+        _ => sign.to_string(),
+    };
+    name.chars().map(spell).collect()
+}
+
+/// Safe as the content of an element or of a quoted attribute, in HTML and in SVG.
+pub fn escape(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    entities.iter().fold(printable(text), |text, &(sign, entity)| text.replace(sign, entity))
 }
 
 type UnitOf = fn([u8; 2]) -> u16;

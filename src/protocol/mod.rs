@@ -48,7 +48,12 @@ impl Protocol {
     }
 
     pub fn ensure_plays(self, game: GameName) -> Result<()> {
-        ensure!(self.games().contains(&game), "{} does not play {}", self.name(), game.name());
+        ensure!(
+            self.games().contains(&game) || self == Self::Uci,
+            "{} does not play {}",
+            self.name(),
+            game.name()
+        );
         Ok(())
     }
 

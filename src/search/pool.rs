@@ -138,6 +138,7 @@ impl<G: Searchable> Pool<G> {
                 Growth::new(tree, self.monte_carlo, &request.limits, request.lines)
             });
         let help = |helper: &mut Worker<G>, thread| {
+            let _stop_on_panic = StopOnDrop { shared: &shared, only_on_panic: true };
             let mut nobody = Unsupervised;
             let search = Search::new(game, helper, &shared, Watch::unlimited(&mut nobody));
             match &growth {
@@ -146,7 +147,7 @@ impl<G: Searchable> Pool<G> {
             }
         };
         thread::scope(|scope| {
-            let _stop_helpers = StopOnDrop(&shared);
+            let _stop_helpers = StopOnDrop { shared: &shared, only_on_panic: false };
             for (helper, thread) in helpers.iter_mut().zip(1..) {
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
                 if let Err(error) = builder.spawn_scoped(scope, move || help(helper, thread)) {
@@ -185,11 +186,14 @@ fn with_horizon<G: Searchable>(mut limits: Limits, game: &G) -> Limits {
     limits
 }
 
-/// Stops the helpers however the main search ends, so that even a panic cannot leave them running.
-struct StopOnDrop<'a, G: Searchable>(&'a Shared<'a, G>);
+/// Stops the other threads, so that a panic in one leaves none running.
+struct StopOnDrop<'a, G: Searchable> {
+    shared: &'a Shared<'a, G>,
+    only_on_panic: bool,
+}
 
 impl<G: Searchable> Drop for StopOnDrop<'_, G> {
     fn drop(&mut self) {
-        self.0.stop.store(true, Relaxed);
+        self.shared.stop.fetch_or(!self.only_on_panic || thread::panicking(), Relaxed);
     }
 }

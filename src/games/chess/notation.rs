@@ -4,7 +4,7 @@ use cozy_chess::{Color, File, Rank, Square};
 
 use super::moves::ChessMove;
 use super::{Chess, fen};
-use crate::game::{Dialect, Game, Notation, NotationError};
+use crate::game::{Dialect, Game, Notation, NotationError, Side};
 
 const NULL_MOVE: &str = "0000";
 
@@ -17,6 +17,22 @@ impl Chess {
             let is_odd = |rook: Option<File>, home| rook.is_some_and(|file| file != home || !king_is_home);
             is_odd(rights.short, File::H) || is_odd(rights.long, File::A)
         })
+    }
+
+    /// The board from `side`'s end, with White's men in capitals.
+    pub fn drawing(&self, side: Side) -> String {
+        let board = self.board();
+        let letter = |square| match (board.piece_on(square), board.color_on(square)) {
+            (Some(piece), Some(Color::White)) => char::from(piece).to_ascii_uppercase(),
+            (Some(piece), _) => char::from(piece),
+            (None, _) => '.',
+        };
+        let files = File::ALL.map(|file| if side == Side::First { file } else { file.flip() });
+        let row = |rank: Rank| {
+            let rank = if side == Side::First { rank.flip() } else { rank };
+            format!("{rank} {}\n", files.map(|file| format!(" {}", letter(Square::new(file, rank)))).concat())
+        };
+        format!("{}  {}", Rank::ALL.map(row).concat(), files.map(|file| format!(" {file}")).concat())
     }
 
     /// A legal move in standard algebraic notation.
@@ -90,20 +106,8 @@ impl Notation for Chess {
     }
 
     fn diagram(&self, dialect: Dialect) -> String {
-        let board = self.board();
-        let letter = |square| match (board.piece_on(square), board.color_on(square)) {
-            (Some(piece), Some(Color::White)) => char::from(piece).to_ascii_uppercase(),
-            (Some(piece), _) => char::from(piece),
-            (None, _) => '.',
-        };
-        let mut text = String::new();
-        for rank in Rank::ALL.into_iter().rev() {
-            let row: String =
-                File::ALL.into_iter().flat_map(|file| [' ', letter(Square::new(file, rank))]).collect();
-            text += &format!("{rank} {row}\n");
-        }
-        let checkers: String = board.checkers().iter().map(|square| format!(" {square}")).collect();
-        let fen = self.position_text(dialect);
-        text + &format!("   a b c d e f g h\n\nFen: {fen}\nKey: {:016X}\nCheckers:{checkers}", self.key())
+        let checkers: String = self.board().checkers().iter().map(|square| format!(" {square}")).collect();
+        let (drawing, fen) = (self.drawing(Side::First), self.position_text(dialect));
+        format!("{drawing}\n\nFen: {fen}\nKey: {:016X}\nCheckers:{checkers}", self.key())
     }
 }

@@ -10,6 +10,7 @@ mod point;
 mod position;
 mod renju;
 mod rules;
+pub mod sgf;
 mod stones;
 #[cfg(test)]
 mod tests;

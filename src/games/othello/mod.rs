@@ -8,6 +8,7 @@ mod notation;
 mod picker;
 mod position;
 pub mod problems;
+pub mod sgf;
 mod solver;
 mod stability;
 #[cfg(test)]

@@ -26,6 +26,12 @@ impl Problem {
         self.answers.iter().map(|&(_, score)| score).max()
     }
 
+    /// The moves that are given the best score.
+    pub fn best_moves(&self) -> Vec<Square> {
+        let best = self.answers.iter().filter(|&&(_, score)| Some(score) == self.best_score());
+        best.filter_map(|&(mv, _)| mv).collect()
+    }
+
     /// Whether this is the best score, and the move not one that is given a lower one, if the line has answers.
     pub fn is_solved_by(&self, mv: Option<Square>, score: i32) -> Option<bool> {
         let is_refuted =

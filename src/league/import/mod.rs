@@ -3,7 +3,6 @@
 mod numbers;
 mod pairs;
 mod payoff_csv;
-mod pgn;
 #[cfg(test)]
 mod tests;
 
@@ -13,9 +12,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::pgn::{MainLine, main_lines};
 use super::evaluation::{PayoffTable, Results};
 use crate::learning::text::{decode, unmarked};
+use crate::records::pgn;
 
 /// The kind of a file is told from this much of its beginning.
 const OPENING_BYTES: u64 = 1 << 16;

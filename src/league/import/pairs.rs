@@ -6,8 +6,8 @@ use std::hash::Hash;
 use anyhow::{Result, ensure};
 
 use super::Imported;
-use super::pgn::Game;
 use crate::league::evaluation::{GameResult, Results};
+use crate::records::pgn::Game;
 
 #[derive(Default)]
 pub struct Collection {

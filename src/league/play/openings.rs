@@ -29,6 +29,12 @@ pub struct OpeningSource {
     random_plies: Option<u8>,
 }
 
+impl OpeningSource {
+    pub fn new(file: Option<PathBuf>, random_plies: u8) -> Self {
+        Self { file, random_plies: Some(random_plies) }
+    }
+}
+
 /// A position and legal moves from it, in the game's notation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Opening {

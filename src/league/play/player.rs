@@ -155,8 +155,9 @@ impl PlayerSpec {
             Some(cmd) => (find(cmd, folder)?, self.protocol.unwrap_or(G::PROTOCOL), Vec::new(), &[][..]),
             None => {
                 let protocol = self.protocol.unwrap_or(Protocol::Uci);
+                let game = ["--game", G::NAME].into_iter().filter(|_| !variant.game.is_custom());
                 let mut args: Vec<_> =
-                    ["--game", G::NAME, "--protocol", protocol.name()].map(String::from).into();
+                    game.chain(["--protocol", protocol.name()]).map(String::from).collect();
                 args.extend(variant.start_text().map(|_| format!("--rule={}", variant.rule.name())));
                 (std::env::current_exe()?, protocol, args, own_options)
             }

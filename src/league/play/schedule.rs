@@ -1,6 +1,6 @@
 //! Who plays whom, and in what order.
 
-use std::str::FromStr;
+use crate::learning::Shard;
 
 /// One game to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,48 +25,19 @@ pub fn pairings(players: usize, challenger: Option<usize>) -> Vec<[usize; 2]> {
 }
 
 /// Each pairing plays its first pair before any plays its second, so that an unfinished league is even.
+/// A pair is never split between shards.
 pub fn rounds(pairings: &[[usize; 2]], pairs: u64, shard: Shard) -> impl Iterator<Item = Fixture> + Send {
     let round = move |pair: u64| {
         // Shifted each round, so that every shard sees every pairing.
-        let is_ours = move |&(_, place): &(_, u64)| (pair - 1 + place) % shard.count == shard.index;
+        let is_ours = move |&(_, place): &(_, u64)| shard.has(pair - 1 + place);
         pairings.iter().zip(0..).filter(is_ours).flat_map(move |(&players, _)| Fixture::both(pair, players))
     };
     (1..=pairs).flat_map(round)
 }
 
-/// One of several equal parts of a schedule. A pair is never split.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    index: u64,
-    count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 0, count: 1 };
-
-    /// The length of this shard's part of [`rounds`].
-    pub fn games(self, pairings: u64, pairs: u64) -> u64 {
-        let ours_below = |end: u64| (end + self.count - 1 - self.index) / self.count;
-        (0..pairings).map(|place| 2 * (ours_below(place + pairs) - ours_below(place))).sum()
-    }
-
-    /// What tells this shard's files from the others'.
-    pub fn suffix(self) -> String {
-        if self == Self::WHOLE { String::new() } else { format!("-{}of{}", self.index + 1, self.count) }
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let read = || {
-            let (number, count) = text.split_once('/')?;
-            let (number, count): (u32, u32) = (number.parse().ok()?, count.parse().ok()?);
-            (1..=count).contains(&number).then(|| Self { index: (number - 1).into(), count: count.into() })
-        };
-        read().ok_or("expected K/N, with K from 1 to N")
-    }
+/// The length of [`rounds`].
+pub fn games_in_rounds(pairings: u64, pairs: u64, shard: Shard) -> u64 {
+    (0..pairings).map(|place| 2 * (shard.jobs_below(place + pairs) - shard.jobs_below(place))).sum()
 }
 
 #[cfg(test)]
@@ -86,7 +57,7 @@ mod tests {
         let mut joined = Vec::new();
         for shard in ["1/3", "2/3", "3/3"] {
             let part: Vec<_> = rounds(&pairings, 7, shard.parse().unwrap()).collect();
-            assert_eq!((part.len(), shard.parse::<Shard>().unwrap().games(6, 7)), (28, 28));
+            assert_eq!((part.len(), games_in_rounds(6, 7, shard.parse().unwrap())), (28, 28));
             assert!(part.chunks(2).all(|games| games == Fixture::both(games[0].pair, games[0].players)));
             joined.extend(part);
         }

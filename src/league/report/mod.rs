@@ -8,5 +8,3 @@ pub mod runs;
 mod tables;
 pub mod text;
 mod words;
-
-pub use self::words::printable;

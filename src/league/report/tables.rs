@@ -1,8 +1,9 @@
 //! The tables that the terminal and the HTML report share. Their rows are in the order of the standings.
 
 use super::advice::metrics;
-use super::words::{amount, percent, printable};
+use super::words::{amount, percent};
 use crate::league::evaluation::{Evaluation, Measured, Verdict};
+use crate::learning::text::printable;
 
 pub const ELO_TITLE: &str = "Elo";
 pub const MARGIN_TITLE: &str = "± 95%";

@@ -3,15 +3,7 @@
 /// A sentence lists at most this many things, and counts the rest.
 const MOST_LISTED: usize = 12;
 
-/// `name` with whatever could move a terminal's cursor or reorder a line spelt out as an escape.
-pub fn printable(name: &str) -> String {
-    let spell = |sign: char| match sign {
-        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => sign.escape_default().to_string(),
-        _ if sign.is_control() => sign.escape_default().to_string(),
-        _ => sign.to_string(),
-    };
-    name.chars().map(spell).collect()
-}
+use crate::learning::text::printable;
 
 /// The players' names, looked up by index.
 #[derive(Clone, Copy)]

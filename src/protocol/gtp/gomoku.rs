@@ -6,7 +6,8 @@ use super::syntax::{PASS, Response};
 use super::table::{Common, Position, Table};
 use crate::engine::Command;
 use crate::game::{Game, Side};
-use crate::games::gomoku::{Content, Gomoku, Point, Rule, Size};
+use crate::games::gomoku::sgf::Sgf;
+use crate::games::gomoku::{Content, Gomoku, Point};
 use crate::games::properties::properties;
 
 fn with_mover(game: &Gomoku, side: Side) -> Gomoku {
@@ -70,27 +71,13 @@ pub fn load(text: &str, most_moves: usize, like: &Gomoku) -> Response<Table> {
             .try_for_each(|it| table.play(table.position.mover(), &it.vertex()))?;
         return Ok(table);
     }
-    let items = properties(text)?;
-    let value = |wanted: &str| items.iter().find(|(key, _)| *key == wanted).map(|(_, value)| value.trim());
-    let size: Size = value("SZ").map_or(Ok(like.size()), str::parse)?;
-    let is_named = |rule: &Rule| {
-        value("RU")
-            .is_some_and(|name| name.eq_ignore_ascii_case(rule.name()) || name == rule.code().to_string())
-    };
-    let mut table =
-        Table::new(Gomoku::empty(Rule::ALL.into_iter().find(is_named).unwrap_or(like.rule()), size));
-    let set_up = items.iter().filter(|(key, _)| matches!(*key, "AB" | "AW"));
-    for (key, value) in
-        set_up.chain(items.iter().filter(|(key, _)| matches!(*key, "B" | "W")).take(most_moves))
-    {
+    let Sgf { empty_board, set_up, moves } = Sgf::from_properties(&properties(text)?, like)?;
+    let (height, mut table) = (empty_board.size().height(), Table::new(empty_board));
+    let set_up = set_up.into_iter().map(|(side, point)| (side, Some(point)));
+    for (side, point) in set_up.chain(moves.into_iter().take(most_moves)) {
         // SGF counts rows from the top, and GTP from the bottom.
-        let point = Point::of_sgf(value.trim(), size).map(Point::coordinates);
-        let vertex = match point.and_then(|(x, y)| size.point(x, size.height() - 1 - y)) {
-            Some(point) => point.vertex(),
-            None if matches!(value.trim(), "" | "tt") => PASS.into(),
-            None => return Err(format!("{value:?} is no point")),
-        };
-        table.play(if key.ends_with('B') { Side::First } else { Side::Second }, &vertex)?;
+        let flipped = point.map(Point::coordinates).map(|(x, y)| Point::at(x, height - 1 - y));
+        table.play(side, &flipped.map_or(PASS.into(), Point::vertex))?;
     }
     Ok(table)
 }

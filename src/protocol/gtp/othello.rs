@@ -6,7 +6,7 @@ use super::syntax::Response;
 use super::table::{Common, Position, Table};
 use crate::engine::Command;
 use crate::game::{Dialect, Game, Notation, Side};
-use crate::games::othello::{Board, DISC, Othello, Square};
+use crate::games::othello::{DISC, Othello, Square, sgf};
 use crate::games::properties::properties;
 
 pub const SIZE: usize = 8;
@@ -84,9 +84,7 @@ impl Position for Othello {
 /// An SGF or GGF record or a transcript, after at most `most_moves`.
 pub fn load(text: &str, most_moves: usize) -> Response<Table> {
     let items = properties(text).unwrap_or_default();
-    let is_sgf =
-        |(key, value): &(&str, String)| matches!(*key, "FF" | "SZ" | "AB") || *key == "GM" && value == "2";
-    if !items.iter().any(is_sgf) {
+    if !sgf::is_sgf(&items) {
         let (start, moves) = Othello::parse_line(text)?;
         let mut table = Table::new(start);
         moves
@@ -95,38 +93,9 @@ pub fn load(text: &str, most_moves: usize) -> Response<Table> {
             .try_for_each(|mv| table.play(table.position.mover(), &mv.name()))?;
         return Ok(table);
     }
-    // Quarry counts rows from the top and GoGui from the bottom, and the moves are legal in only one reading.
-    replay(&items, most_moves, false).or_else(|cause| replay(&items, most_moves, true).map_err(|_| cause))
-}
-
-fn replay(items: &[(&str, String)], most_moves: usize, is_flipped: bool) -> Response<Table> {
-    let values = |wanted: &'static str| {
-        items.iter().filter(move |(key, _)| *key == wanted).map(|(_, value)| value.trim())
-    };
-    if values("SZ").any(|size| size != SIZE.to_string()) {
-        return Err("unacceptable size".into());
-    }
-    let point = |value: &str| match *value.as_bytes() {
-        [file @ b'a'..=b'h', row @ b'a'..=b'h'] => {
-            let row = if is_flipped { b'h' - row } else { row - b'a' };
-            Ok(Square::at(usize::from(8 * row + file - b'a')))
-        }
-        [] | [b't', b't'] => Ok(Square::PASS),
-        _ => Square::named(value).ok_or_else(|| format!("{value:?} is no square")),
-    };
-    let discs = |key| -> Response<u64> {
-        values(key).try_fold(0, |discs, value| Ok(discs | 1_u64.unbounded_shl(point(value)?.index() as u32)))
-    };
-    let board = Board { own: discs("AB")?, other: discs("AW")? };
-    let mut table = Table::new(match values("PL").next() {
-        _ if board.own & board.other != 0 => return Err("a square has discs of both colours".into()),
-        _ if board == Board::default() => Othello::default(),
-        Some("W" | "w") => Othello::new(board.swapped(), Side::Second),
-        _ => Othello::new(board, Side::First),
-    });
-    for (key, value) in items.iter().filter(|(key, _)| matches!(*key, "B" | "W")).take(most_moves) {
-        table.play(if *key == "B" { Side::First } else { Side::Second }, &point(value.trim())?.name())?;
-    }
+    let (start, moves) = sgf::main_line(&items, most_moves)?;
+    let mut table = Table::new(start);
+    moves.into_iter().try_for_each(|(side, mv)| table.play(side, &mv.name()))?;
     Ok(table)
 }
 

@@ -24,7 +24,8 @@ impl<'a> Uci<'a> {
         let mut uci = Self { process, patience: terms.patience, start: known.start_text() };
         let greeting = uci.ask("uci", "uciok")?;
         let offers: Vec<Offer> = greeting.iter().filter_map(|line| Offer::parse(line)).collect();
-        let variant = (known.game != GameName::Chess).then_some(("UCI_Variant", name));
+        let variant =
+            matches!(known.game, GameName::Othello | GameName::Gomoku).then_some(("UCI_Variant", name));
         let needed = (terms.dialect == Dialect::Chess960).then_some(("UCI_Chess960", "true"));
         let chosen = terms.player.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         for (name, value) in variant.into_iter().chain(needed).chain(chosen) {

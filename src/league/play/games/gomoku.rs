@@ -1,16 +1,14 @@
 //! Gomoku for the referee: openings as moves or as offsets from the centre, and SGF records.
 
-use std::fmt::Write;
+use anyhow::{Result, anyhow, ensure};
 
-use anyhow::{Context, Result, anyhow, ensure};
-
-use super::Refereed;
-use crate::game::{Dialect, Game, Notation, Side};
-use crate::games::gomoku::{Content, Gomoku, Point};
-use crate::games::properties::escaped;
-use crate::league::play::entry::{Entry, Offence, Played};
+use super::{Refereed, replayed};
+use crate::game::{Dialect, Notation};
+use crate::games::gomoku::{Gomoku, Point};
+use crate::league::play::entry::{Entry, Offence};
 use crate::league::play::openings::{Opening, by_line};
 use crate::protocol::Protocol;
+use crate::records::Recorded;
 
 impl Refereed for Gomoku {
     const PROTOCOL: Protocol = Protocol::Gomocup;
@@ -57,50 +55,26 @@ impl Refereed for Gomoku {
     }
 
     fn record(entry: &Entry) -> Result<String> {
-        let mut game = Self::after::<&str>(entry.start.as_deref(), &[])?;
-        let mut text = header(entry, &game);
-        let remarks = entry.moves.iter().map(Played::remark);
-        for (name, remark) in
-            entry.all_moves().zip(entry.opening.iter().map(|_| "book".into()).chain(remarks))
-        {
-            let point = game.parse_move(name).context("the game cannot be replayed")?;
-            write!(text, "\n;{}[{}]C[{remark}]", letter(game.side_to_move()), point.sgf())?;
-            game.play(point);
-        }
-        Ok(text + ")\n")
+        let how = match entry.forfeit {
+            Some(Offence::Time) => "T",
+            Some(_) => "F",
+            None if entry.ending == "resignation" => "R",
+            None => "1",
+        };
+        let mut record = replayed::<Self>(entry)?;
+        record.add_tags([
+            ("DT", entry.started.get(..10).unwrap_or_default().into()),
+            ("RO", entry.pair.to_string()),
+            ("PB", entry.first.clone()),
+            ("PW", entry.second.clone()),
+            (
+                "RE",
+                [format!("W+{how}"), "0".into(), format!("B+{how}")][(2.0 * entry.score) as usize].clone(),
+            ),
+            ("GC", entry.ending.clone()),
+        ]);
+        Ok(Self::write(&record))
     }
-}
-
-fn letter(side: Side) -> char {
-    ['B', 'W'][side as usize]
-}
-
-fn header(entry: &Entry, start: &Gomoku) -> String {
-    let how = match entry.forfeit {
-        Some(Offence::Time) => "T",
-        Some(_) => "F",
-        None if entry.ending == "resignation" => "R",
-        None => "1",
-    };
-    let (width, height) = (start.size().width(), start.size().height());
-    let properties = [
-        ("SZ", if width == height { width.to_string() } else { format!("{width}:{height}") }),
-        ("RU", start.rule().name().into()),
-        ("DT", entry.started.get(..10).unwrap_or_default().into()),
-        ("RO", entry.pair.to_string()),
-        ("PB", entry.first.clone()),
-        ("PW", entry.second.clone()),
-        ("RE", [format!("W+{how}"), "0".into(), format!("B+{how}")][(2.0 * entry.score) as usize].clone()),
-        ("GC", entry.ending.clone()),
-    ];
-    let mut text = String::from("(;FF[4]GM[4]CA[UTF-8]AP[Sigmacut]");
-    text.extend(properties.map(|(key, value)| format!("{key}[{}]", escaped(&value))));
-    for side in [Side::First, Side::Second] {
-        let stones = start.size().points().filter(|&point| start.stones().at(point) == Content::Stone(side));
-        let values: String = stones.map(|point| format!("[{}]", point.sgf())).collect();
-        text.extend((!values.is_empty()).then(|| format!("A{}{values}", letter(side))));
-    }
-    text
 }
 
 #[cfg(test)]

@@ -4,14 +4,15 @@ mod chess;
 mod gomoku;
 mod othello;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::entry::Entry;
+use super::entry::{Entry, Played};
 use super::openings::Opening;
-use crate::game::{Dialect, Notation, Score};
+use crate::game::{Dialect, Score};
 use crate::protocol::Protocol;
+use crate::records::{Record, Recorded, Turn};
 
-pub trait Refereed: Notation {
+pub trait Refereed: Recorded {
     /// What another program speaks unless the user says otherwise.
     const PROTOCOL: Protocol;
     /// The length of a random opening.
@@ -49,5 +50,20 @@ pub trait Refereed: Notation {
     }
 
     /// A game as other tools read it, ready for the next to follow.
-    fn record(entry: &Entry) -> Result<String>;
+    fn record(entry: &Entry) -> Result<String> {
+        replayed::<Self>(entry).map(|record| Self::write(&record))
+    }
+}
+
+/// The moves with what the players said of them, and no tags.
+fn replayed<G: Recorded>(entry: &Entry) -> Result<Record<G>> {
+    let mut game = G::after::<&str>(entry.start.as_deref(), &[])?;
+    let mut record = Record::new(game.clone(), []);
+    let comments = entry.opening.iter().map(|_| "book".into()).chain(entry.moves.iter().map(Played::remark));
+    for (name, comment) in entry.all_moves().zip(comments) {
+        let mv = game.parse_move(name).context("the game cannot be replayed")?;
+        record.turns.push(Turn { comment, ..mv.into() });
+        game.play(mv);
+    }
+    Ok(record)
 }

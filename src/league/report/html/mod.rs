@@ -7,8 +7,8 @@ mod standings;
 use super::advice::{advice, findings};
 use super::caveats::{caveats, overview};
 use super::tables;
-use super::words::printable;
 use crate::league::evaluation::Evaluation;
+use crate::learning::text::{escape, printable};
 
 /// Near the start of every report, so that an earlier one is known and may be replaced.
 pub const MARK: &str = r#"<meta name="generator" content="Sigmacut league report">"#;
@@ -57,12 +57,6 @@ An alpha-Rank score is the share of time that a player rules an evolving populat
 </html>
 "#
     )
-}
-
-/// Safe as the content of an element or of a quoted attribute, in HTML and in SVG.
-fn escape(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    entities.iter().fold(printable(text), |text, &(sign, entity)| text.replace(sign, entity))
 }
 
 /// At most `length` characters. The middle goes, since configurations often differ only at the end.

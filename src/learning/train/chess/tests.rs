@@ -5,6 +5,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::Nnue;
+use crate::learning::Shard;
 use crate::learning::datagen::Datagen;
 use crate::learning::records::for_each_position;
 use crate::learning::train::{Dataset, Trainer};
@@ -18,8 +19,16 @@ const RECIPE: Recipe =
 fn games(positions: u64) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let output = folder.path().join("games");
-    let datagen =
-        Datagen { output: &output, positions, nodes: 1, seed: 1, threads: 2, techniques: Techniques::all() };
+    let datagen = Datagen {
+        games: u64::MAX,
+        shard: Shard::WHOLE,
+        output: &output,
+        positions,
+        nodes: 1,
+        seed: 1,
+        threads: 2,
+        techniques: Techniques::all(),
+    };
     datagen.run::<Chess>(&Nnue::new(Network::material()), |_| {}).unwrap();
     (folder, output)
 }

@@ -1,6 +1,7 @@
 use super::*;
 use crate::game::{Notation, Score};
 use crate::games::gomoku::evaluation::ShapeNet;
+use crate::learning::Shard;
 use crate::learning::datagen::Datagen;
 use crate::learning::records::for_each_position;
 use crate::learning::train::{Dataset, Trainer};
@@ -13,6 +14,8 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     let folder = tempfile::tempdir().unwrap();
     let (output, checkpoint) = (folder.path().join("games"), folder.path().join("checkpoint"));
     let datagen = Datagen {
+        games: u64::MAX,
+        shard: Shard::WHOLE,
         output: &output,
         positions: 8000,
         nodes: 1,

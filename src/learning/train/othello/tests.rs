@@ -1,6 +1,7 @@
 use super::*;
 use crate::game::Game;
 use crate::games::othello::{DISC, Square};
+use crate::learning::Shard;
 use crate::learning::datagen::Datagen;
 use crate::learning::train::{Dataset, Trainer};
 use crate::learning::{Purpose, rng_for};
@@ -12,6 +13,8 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     let folder = tempfile::tempdir().unwrap();
     let (output, checkpoint) = (folder.path().join("games"), folder.path().join("checkpoint"));
     let datagen = Datagen {
+        games: u64::MAX,
+        shard: Shard::WHOLE,
         output: &output,
         positions: 20_000,
         nodes: 1,

@@ -1,4 +1,4 @@
-//! A streaming PGN reader that keeps of each game only what ranking needs. It does not check the moves.
+//! A streaming PGN reader that keeps of each game either what ranking needs or its main line. It checks no move.
 
 use std::io::{self, BufRead};
 use std::mem;
@@ -8,6 +8,10 @@ use memchr::{memchr, memchr2};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::learning::text::{UTF8_MARK, decode};
+
+const MOST_NESTING: usize = 1000;
+/// Far above a whole game on one line.
+const MOST_LINE_BYTES: usize = 16 << 20;
 
 #[derive(Debug)]
 pub struct Game {
@@ -23,11 +27,14 @@ pub struct Game {
     pub fingerprint: Option<u64>,
 }
 
-/// A game as an opening book needs it.
+/// A game without its comments and variations.
 pub struct MainLine {
     /// Where it begins in the file.
     pub line: u64,
     pub position: Option<String>,
+    pub tags: Vec<(String, String)>,
+    /// What follows the moves, as [`Game::score`] has it.
+    pub score: Option<f64>,
     /// The letters and digits of each move, with spaces between the moves.
     pub moves: String,
 }
@@ -67,6 +74,9 @@ fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
         let length = memchr2(b'\n', b'\r', buffer).unwrap_or(buffer.len());
         let ending = buffer.get(length).copied();
         line.extend_from_slice(&buffer[..length]);
+        if line.len() > MOST_LINE_BYTES {
+            return Err(io::Error::other(format!("a line is longer than {} MB", MOST_LINE_BYTES >> 20)));
+        }
         input.consume(length + usize::from(ending.is_some()));
         if ending == Some(b'\r') && input.fill_buf()?.starts_with(b"\n") {
             input.consume(1);
@@ -138,6 +148,8 @@ struct Draft {
     line: Option<u64>,
     /// The values of [`TAGS`], each with its line.
     tags: [Option<(String, u64)>; TAGS.len()],
+    /// Kept only for a main line.
+    all_tags: Vec<(String, String)>,
     moves: Vec<u8>,
     /// How much of `moves` came from the book.
     book_length: usize,
@@ -173,6 +185,11 @@ impl Reader {
                     rest
                 }
                 b'(' => {
+                    ensure!(
+                        self.variations.len() < MOST_NESTING,
+                        "line {}: variations nest more than {MOST_NESTING} deep",
+                        self.line
+                    );
                     self.variations.push(self.line);
                     rest
                 }
@@ -215,6 +232,9 @@ impl Reader {
             self.end_game()?;
         }
         self.draft.line.get_or_insert(line);
+        if self.main_lines.is_some() {
+            self.draft.all_tags.push((decode(name).into(), decode(&value).into()));
+        }
         if let Some(slot) = slot {
             self.draft.tags[slot] = Some((decode(&value).trim().to_owned(), line));
         }
@@ -240,7 +260,7 @@ impl Reader {
     }
 
     fn end_game(&mut self) -> Result<()> {
-        let Draft { line, tags, moves, book_length, ending } = mem::take(&mut self.draft);
+        let Draft { line, tags, all_tags, moves, book_length, ending } = mem::take(&mut self.draft);
         // Text between games is no game.
         let Some(line) = line else { return Ok(()) };
         let [_, white, black, result, round, position, start_time] = tags;
@@ -248,6 +268,8 @@ impl Reader {
             lines.push(MainLine {
                 line,
                 position: position.map(|(fen, _)| fen),
+                tags: all_tags,
+                score: ending.and_then(|(score, _)| score),
                 moves: decode(&moves).into(),
             });
             return Ok(());

@@ -1,0 +1,133 @@
+//! What each move of a game lost against the best one.
+
+use std::num::NonZeroU16;
+
+use serde::{Deserialize, Serialize};
+
+use super::Analyst;
+use crate::engine::{Playable, Shown};
+use crate::game::{Move, Score, Side};
+use crate::records::{Mark, Record, Recorded};
+use crate::search::{Certainty, Depth, Heuristics, Limits, Report, Request, Unsupervised};
+
+/// By [`Mark`], the least loss of expected points that earns it.
+const LEAST_POINTS_LOST: [f64; 3] = [0.05, 0.1, 0.15];
+/// In a loss, a mate counts as this many hundredths and no score as more. It is a wipe-out in Othello.
+const MOST_HUNDREDTHS: i32 = 6400;
+/// A better line is cut to this many plies, since its end is little searched.
+const MOST_PLIES_SHOWN: usize = 8;
+
+/// Scores and points are the mover's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Verdict {
+    pub depth: Depth,
+    pub score: Shown,
+    pub best_score: Shown,
+    /// What the move can expect, from 0 for a loss to 1 for a win.
+    pub points: f64,
+    pub points_lost: f64,
+    best_line: Vec<NonZeroU16>,
+}
+
+impl Verdict {
+    /// In hundredths of a pawn or a disc.
+    pub fn loss(&self) -> i32 {
+        (hundredths(self.best_score) - hundredths(self.score)).max(0)
+    }
+
+    pub fn mark(&self) -> Option<Mark> {
+        Mark::ALL.into_iter().rfind(|&mark| self.points_lost >= LEAST_POINTS_LOST[mark as usize])
+    }
+
+    pub fn best_line<M: Move>(&self) -> Vec<M> {
+        self.best_line.iter().copied().map(M::from_bits).collect()
+    }
+}
+
+fn hundredths(score: Shown) -> i32 {
+    match score {
+        Shown::Centipawns(hundredths) => hundredths.clamp(-MOST_HUNDREDTHS, MOST_HUNDREDTHS),
+        Shown::Mate(moves) => {
+            if moves > 0 {
+                MOST_HUNDREDTHS
+            } else {
+                -MOST_HUNDREDTHS
+            }
+        }
+    }
+}
+
+/// A verdict for each move of a game.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Review(pub Vec<Verdict>);
+
+impl Review {
+    /// The verdicts with the side that each is about.
+    pub fn by_side(&self, first_mover: Side) -> impl Iterator<Item = (Side, &Verdict)> {
+        [first_mover, !first_mover].into_iter().cycle().zip(&self.0)
+    }
+
+    /// Gives every move its evaluation, and the bad ones a mark and a better line.
+    pub fn annotate<G: Recorded>(&self, record: &mut Record<G>) {
+        let mut game = record.start.clone();
+        for (turn, verdict) in record.turns.iter_mut().zip(&self.0) {
+            let for_first = |score: Shown| if game.side_to_move() == Side::First { score } else { -score };
+            turn.evaluation = Some(f64::from(hundredths(verdict.score)) / 100.0);
+            turn.mark = verdict.mark();
+            turn.comment = G::score_comment(&for_first(verdict.score).signed());
+            if turn.mark.is_some() {
+                turn.better = verdict.best_line();
+                let (best, score) =
+                    (game.written_move(turn.better[0]), for_first(verdict.best_score).signed());
+                turn.comment += &format!(" Best was {best}, {score}.");
+            }
+            game.play(turn.mv);
+        }
+    }
+}
+
+impl<G: Playable + Recorded> Analyst<G> {
+    /// Goes backwards, so that the table knows what each move led to. `progress` hears of each move.
+    pub fn review(&mut self, record: &Record<G>, limits: Limits, mut progress: impl FnMut()) -> Review {
+        self.clear();
+        let (mut game, mut verdicts) = (record.position(), Vec::new());
+        for turn in record.turns.iter().rev() {
+            game.undo();
+            verdicts.push(self.judge(&game, turn.mv, limits));
+            progress();
+        }
+        verdicts.reverse();
+        Review(verdicts)
+    }
+
+    /// Both moves are searched to the same depth, since scores swing from one depth to the next.
+    fn judge(&mut self, game: &G, mv: G::Move, limits: Limits) -> Verdict {
+        let found = self.search(game, limits, 1);
+        let played = if found.lines[0].moves.first() == Some(&mv) {
+            found.clone()
+        } else {
+            let limits = Limits { depth: Some(found.depth.max(1)), answers_early: false, ..limits };
+            self.pool.search(game, &Request { only_moves: vec![mv], ..limits.into() }, &mut Unsupervised)
+        };
+        let best = if played.lines[0].score >= found.lines[0].score { &played } else { &found };
+        let [best_points, points] = [best, &played].map(|report| expected_points::<G>(report.lines[0].score));
+        let result_lost = proven_points(best).zip(proven_points(&played)).map(|(best, played)| best - played);
+        Verdict {
+            depth: found.depth,
+            score: self.show(game, played.lines[0].score),
+            best_score: self.show(game, best.lines[0].score),
+            points,
+            points_lost: (best_points - points).max(result_lost.unwrap_or(0.0)),
+            best_line: best.lines[0].moves.iter().take(MOST_PLIES_SHOWN).map(|mv| mv.to_bits()).collect(),
+        }
+    }
+}
+
+fn expected_points<G: Playable>(score: Score) -> f64 {
+    1.0 / (1.0 + 3_f64.powf(-f64::from(score.0) / f64::from(G::Heuristics::TUNING.three_to_one_lead)))
+}
+
+/// In a solved endgame, two discs can be the whole game.
+fn proven_points<M>(report: &Report<M>) -> Option<f64> {
+    (report.certainty >= Certainty::Outcome).then(|| f64::from(report.lines[0].score.0.signum() + 1) / 2.0)
+}

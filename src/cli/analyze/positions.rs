@@ -1,0 +1,107 @@
+//! `analyze` on one position, or on a suite of them.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::score_and_mate;
+use crate::analysis::Analyst;
+use crate::cli::common::{Common, progress_bar};
+use crate::engine::Playable;
+use crate::game::Dialect;
+use crate::learning::text::printable;
+use crate::records::{Answer, Problem, Recorded};
+use crate::search::{Certainty, Limits, Line, Report};
+
+pub fn one<G: Playable + Recorded>(
+    common: &Common,
+    analyst: &mut Analyst<G>,
+    game: &G,
+    limits: Limits,
+    lines: usize,
+) -> Result<()> {
+    common.say(format!("{}\n", game.board_for(game.side_to_move())))?;
+    let report = analyst.search(game, limits, lines);
+    let certainty =
+        Some(report.certainty).filter(|&it| it != Certainty::Estimate).map(|it| format!(" ({it})"));
+    let heading = format!(
+        "Scores for {}, at depth {}{} after {} nodes and {:.2} s:",
+        G::SIDES[game.side_to_move() as usize],
+        report.depth,
+        certainty.unwrap_or_default(),
+        report.nodes,
+        report.elapsed.as_secs_f64()
+    );
+    let rows = report.lines.iter().map(|line| format!("\n{}", line_text(analyst, game, line)));
+    common.print(&description(analyst, game, &report), heading + &rows.collect::<String>())
+}
+
+pub fn suite<G: Playable + Recorded>(
+    common: &Common,
+    analyst: &mut Analyst<G>,
+    problems: &[(usize, Problem<G>)],
+    limits: Limits,
+    lines: usize,
+) -> Result<()> {
+    let (bar, mut verdicts) = (progress_bar(problems.len() as u64, "positions"), Vec::new());
+    common.say(" line  id                result  depth    score  best line")?;
+    for (number, Problem { id, game, answers }) in problems {
+        analyst.clear();
+        let report = analyst.search(game, Limits { answers_early: true, ..limits }, lines);
+        let Line { score, ref moves, .. } = report.lines[0];
+        let is_right = answers.iter().all(|answer| answer.is_met_by(moves.first(), score));
+        let correct = (!answers.is_empty()).then_some(is_right);
+        verdicts.extend(correct);
+        let expected = answers.iter().map(|it| answer_text(analyst, game, it)).collect::<Vec<_>>().join(", ");
+        let mut value = description(analyst, game, &report);
+        (value["line"], value["id"], value["correct"]) = (json!(number), json!(id), json!(correct));
+        value["expected"] = json!(correct.map(|_| &expected));
+        let (name, depth) = (printable(id.as_deref().unwrap_or_default()), report.depth);
+        let result = correct.map_or("", |is_right| if is_right { "right" } else { "WRONG" });
+        let rows: Vec<String> = report.lines.iter().map(|line| line_text(analyst, game, line)).collect();
+        let mut text =
+            format!("{number:5}  {name:16}  {result:6}  {depth:5} {}", rows.join(&format!("\n{:39}", "")));
+        text.extend((!is_right).then(|| format!("\n{:25}expected {expected}", "")));
+        bar.suspend(|| common.print(&value, text))?;
+        bar.inc(1);
+    }
+    drop(bar);
+    match (verdicts.iter().filter(|&&is_right| is_right).count(), verdicts.len()) {
+        (_, 0) => common.say(format!("{} positions, none with an answer", problems.len())),
+        (right, all) => {
+            common.say(format!("{right} of {all} right, {:.1}%", 100.0 * right as f64 / all as f64))
+        }
+    }
+}
+
+fn line_text<G: Playable + Recorded>(analyst: &Analyst<G>, game: &G, line: &Line<G::Move>) -> String {
+    let moves =
+        if line.moves.is_empty() { "the game is over".into() } else { game.written_line(&line.moves) };
+    format!("{:>8}  {moves}", analyst.show(game, line.score).signed())
+}
+
+fn answer_text<G: Playable + Recorded>(analyst: &Analyst<G>, game: &G, answer: &Answer<G::Move>) -> String {
+    let names =
+        |moves: &[G::Move]| moves.iter().map(|&mv| game.written_move(mv)).collect::<Vec<_>>().join(" or ");
+    match answer {
+        Answer::OneOf(moves) => names(moves),
+        Answer::NoneOf(moves) => format!("not {}", names(moves)),
+        Answer::Mate(moves) => format!("#{moves}"),
+        Answer::Win => "a win".into(),
+        &Answer::Margin(margin) => analyst.show(game, margin).signed(),
+    }
+}
+
+fn description<G: Playable + Recorded>(analyst: &Analyst<G>, game: &G, report: &Report<G::Move>) -> Value {
+    let described = |line: &Line<G::Move>| {
+        let ((score, mate), moves) =
+            (score_and_mate(analyst.show(game, line.score)), game.written_moves(&line.moves));
+        json!({ "move": moves.first(), "score": score, "mate": mate, "pv": moves })
+    };
+    let lines: Vec<Value> = report.lines.iter().map(described).collect();
+    json!({
+        "position": game.position_text(Dialect::Standard), "side": G::SIDES[game.side_to_move() as usize],
+        "move": lines[0]["move"], "score": lines[0]["score"], "mate": lines[0]["mate"], "lines": lines,
+        "depth": report.depth, "certainty": report.certainty.to_string(),
+        "nodes": report.nodes, "seconds": report.elapsed.as_secs_f64(),
+    })
+}

@@ -1,0 +1,287 @@
+//! `sigmacut play`.
+
+use std::io::{self, BufRead, Cursor, Read, Write};
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::common::{Common, Usage, load_assets};
+use crate::analysis::Analyst;
+use crate::engine::{ELO_RANGE, Playable};
+use crate::game::{Score, Side};
+use crate::league::play::Refereed;
+use crate::learning::files::write_atomically;
+use crate::learning::text::{printable, whole_text};
+use crate::records::Record;
+use crate::search::Limits;
+
+const EXAMPLES: &str = "\
+Examples:
+  sigmacut play --level 3
+  sigmacut play --game othello --side white --record my-games.ggf";
+
+const COMMANDS: &str = "Type a move, or: moves, hint, undo, level N, board, resign, quit.";
+/// Full strength.
+const TOP_LEVEL: u64 = 10;
+const MOST_ENTRY_BYTES: u64 = 4096;
+
+/// Play against the engine in the terminal
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Your side: white, black, first or second [default: the one to move]
+    #[arg(long, visible_aliases = ["colour", "color"])]
+    side: Option<String>,
+    /// From 1, a beginner, to 10, full strength [default: 10, or what UCI_LimitStrength and UCI_Elo say]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=TOP_LEVEL))]
+    level: Option<u64>,
+    /// The most milliseconds that the engine thinks about a move or a hint
+    #[arg(long, value_name = "MS", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    movetime: u32,
+    /// Where to start: a FEN, an OBF line, or moves [default: the start position]
+    #[arg(long, allow_hyphen_values = true)]
+    position: Option<String>,
+    /// The file to add the game to, as PGN, GGF or SGF [default: a new one, named by the time]
+    #[arg(long, short = 'o', value_name = "FILE", visible_aliases = ["output", "pgn", "ggf", "sgf"])]
+    record: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run<G: Playable + Refereed>(self, common: &Common) -> Result<()> {
+        ensure!(!common.is_json(), Usage("play is for a person, and has no --json".into()));
+        let (options, game) = (common.options()?, common.position::<G>(self.position.as_deref())?);
+        ensure!(game.outcome().is_none(), Usage("--position: the game is already over".into()));
+        let now = jiff::Timestamp::now();
+        let path = self
+            .record
+            .clone()
+            .unwrap_or_else(|| unused_path(&now.strftime("%Y%m%d-%H%M%S").to_string(), G::EXTENSION));
+        let mut table = Table {
+            common,
+            person: self.side::<G>()?.unwrap_or(game.side_to_move()),
+            limits: Limits {
+                move_time: Some(Duration::from_millis(self.movetime.into())),
+                answers_early: true,
+                ..Limits::default()
+            },
+            seed: common.given_seed().unwrap_or(now.as_nanosecond() as u64),
+            earlier_games: earlier_games(&path, &game)?,
+            path,
+            analyst: Analyst::new(&load_assets::<G>(&options)?, options)?,
+            record: Record::new(game.clone(), []),
+            game,
+        };
+        self.level.into_iter().try_for_each(|level| table.set_level(level))?;
+        table.play()
+    }
+
+    fn side<G: Playable>(&self) -> Result<Option<Side>> {
+        let Some(name) = &self.side else { return Ok(None) };
+        let is_named = |side: &Side| {
+            [G::SIDES, ["first", "second"]].iter().any(|it| it[*side as usize].eq_ignore_ascii_case(name))
+        };
+        match [Side::First, Side::Second].into_iter().find(is_named) {
+            None => bail!(Usage(format!("--side: expected {}, first or second", G::SIDES.join(", ")))),
+            side => Ok(side),
+        }
+    }
+}
+
+fn unused_path(time: &str, extension: &str) -> PathBuf {
+    let numbered = (2..).map(|number| format!("sigmacut-{time}-{number}.{extension}"));
+    let mut paths = [format!("sigmacut-{time}.{extension}")].into_iter().chain(numbered).map(PathBuf::from);
+    paths.find(|path| !path.exists()).expect("the names never end")
+}
+
+/// What the file holds already, which must be games that ours can follow.
+fn earlier_games<G: Refereed>(path: &Path, like: &G) -> Result<Vec<u8>> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: there is no such folder", path.display());
+    if !path.exists() {
+        return Ok(Vec::new());
+    }
+    let mut bytes =
+        crate::engine::read_file(&path.to_string_lossy()).with_context(|| path.display().to_string())?;
+    bytes.extend(bytes.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
+    let count = |bytes: Vec<u8>| {
+        let games = like.read_games(&whole_text(Cursor::new(bytes)).ok()?).ok()?;
+        games.iter().all(|(_, game)| game.is_ok()).then_some(games.len())
+    };
+    let ours = G::write(&Record::new(like.clone(), like.legal_moves().into_iter().take(1)));
+    let is_blank = bytes.trim_ascii().is_empty();
+    let before = count(bytes.clone()).filter(|&games| games > 0 || is_blank);
+    let can_follow = before.is_some_and(|games| count([&bytes, ours.as_bytes()].concat()) == Some(games + 1));
+    ensure!(
+        can_follow,
+        "{} holds something other than {} games as .{}",
+        path.display(),
+        G::NAME,
+        G::EXTENSION
+    );
+    Ok(bytes)
+}
+
+struct Table<'a, G: Playable> {
+    common: &'a Common,
+    analyst: Analyst<G>,
+    limits: Limits,
+    seed: u64,
+    person: Side,
+    game: G,
+    record: Record<G>,
+    path: PathBuf,
+    earlier_games: Vec<u8>,
+}
+
+impl<G: Playable + Refereed> Table<'_, G> {
+    fn play(mut self) -> Result<()> {
+        self.common.say(format!("You play {}. {COMMANDS}", G::SIDES[self.person as usize]))?;
+        let winner = loop {
+            let mover = self.game.side_to_move();
+            if let Some(outcome) = self.game.outcome() {
+                self.show_board()?;
+                self.record.ending = self.game.ending().into();
+                break Some(
+                    (outcome.score(0) != Score::DRAW)
+                        .then(|| if outcome.score(0).0 > 0 { mover } else { !mover }),
+                );
+            }
+            let mv = if let Some(pass) = self.game.forced_pass() {
+                self.common.say(if mover == self.person {
+                    "You must pass."
+                } else {
+                    "Sigmacut must pass."
+                })?;
+                pass
+            } else if mover == self.person {
+                match self.ask()? {
+                    Continue(mv) => mv,
+                    Break(winner) => break winner.map(Some),
+                }
+            } else {
+                let mv = self.analyst.choose(&self.game, self.limits, 1, self.seed)?.lines[0].moves[0];
+                self.common.say(format!("Sigmacut plays {}.", self.game.written_move(mv)))?;
+                mv
+            };
+            self.game.play(mv);
+            self.record.turns.push(mv.into());
+            // After every move, so that Ctrl-C loses nothing.
+            self.save(None)?;
+        };
+        self.conclude(winner)
+    }
+
+    /// `winner` is `None` for an unfinished game, and `Some(None)` for a draw.
+    fn conclude(&self, winner: Option<Option<Side>>) -> Result<()> {
+        if let Some(winner) = winner {
+            let verdict =
+                winner.map_or("A draw", |side| if side == self.person { "You win" } else { "Sigmacut wins" });
+            self.common.say(format!("{verdict}: {}.", self.record.ending))?;
+        } else if self.record.turns.is_empty() && !self.path.exists() {
+            return Ok(());
+        }
+        self.save(winner.map(|winner| winner.map_or(0.5, |side| f64::from(side == Side::First))))?;
+        self.common.say(format!("The game is saved in {}.", self.path.display()))
+    }
+
+    /// The person's move. If they leave instead, it breaks with the winner, if there is one.
+    fn ask(&mut self) -> Result<ControlFlow<Option<Side>, G::Move>> {
+        self.show_board()?;
+        loop {
+            let Some(entry) = prompt(&self.game.move_number(self.record.turns.len()))? else {
+                return Ok(Break(None));
+            };
+            match entry.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+                [] => {}
+                ["quit" | "exit"] => return Ok(Break(None)),
+                ["resign"] => {
+                    self.record.ending = "resignation".into();
+                    return Ok(Break(Some(!self.person)));
+                }
+                ["help" | "?"] => self.common.say(COMMANDS)?,
+                ["board"] => self.show_board()?,
+                ["moves"] => self.common.say(self.legal_moves())?,
+                ["hint"] => self.hint()?,
+                ["undo"] => self.undo()?,
+                ["level", ref rest @ ..] => match rest.concat().parse() {
+                    Ok(level @ 1..=TOP_LEVEL) => self.set_level(level)?,
+                    _ => self.common.say(format!("The levels are 1 to {TOP_LEVEL}."))?,
+                },
+                _ => match self.game.read_move(entry.trim()) {
+                    Ok(mv) => return Ok(Continue(mv)),
+                    Err(_) => {
+                        let shown: String = printable(entry.trim()).chars().take(40).collect();
+                        self.common.say(format!(
+                            "\"{shown}\" is not a legal move. {}\n{COMMANDS}",
+                            self.legal_moves()
+                        ))?;
+                    }
+                },
+            }
+        }
+    }
+
+    fn show_board(&self) -> Result<()> {
+        self.common.say(format!("\n{}\n", self.game.board_for(self.person)))
+    }
+
+    fn legal_moves(&self) -> String {
+        let mut names: Vec<_> =
+            self.game.legal_moves().into_iter().map(|mv| self.game.written_move(mv)).collect();
+        names.sort_by_key(|name| (name.chars().next(), name.len(), name.clone()));
+        format!("Legal moves: {}", names.join(" "))
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        let line = self.analyst.search(&self.game, self.limits, 1).lines.swap_remove(0);
+        let score = self.analyst.show(&self.game, line.score).signed();
+        // A weaker level must not find the hint's search in its table.
+        self.analyst.clear();
+        self.common.say(format!("Hint: {} ({score})", self.game.written_move(line.moves[0])))
+    }
+
+    /// Goes back to before the person's last move that was no pass.
+    fn undo(&mut self) -> Result<()> {
+        let mut own_turns = self.record.turns.iter().enumerate().rev().skip(1).step_by(2);
+        let Some((ply, _)) = own_turns.find(|(_, turn)| !G::is_pass(turn.mv)) else {
+            return self.common.say("There is no move of yours to take back.");
+        };
+        self.record.turns.truncate(ply);
+        self.game = self.record.position();
+        self.save(None)?;
+        self.show_board()
+    }
+
+    fn set_level(&mut self, level: u64) -> Result<()> {
+        let (least, most) = ELO_RANGE.into_inner();
+        let elo = least + (most - least) * (level - 1) / (TOP_LEVEL - 1);
+        self.analyst.options.set("UCI_LimitStrength", &(level < TOP_LEVEL).to_string())?;
+        self.analyst.options.set("UCI_Elo", &elo.to_string())?;
+        self.common.say(format!("Level {level} of {TOP_LEVEL}."))
+    }
+
+    /// `score` is the first player's, once the game is over.
+    fn save(&self, score: Option<f64>) -> Result<()> {
+        let mut record = self.record.clone();
+        let name = |side: Side| {
+            (G::PLAYER_TAGS[side as usize], if side == self.person { "Player" } else { "Sigmacut" }.into())
+        };
+        record.add_tags([Side::First, Side::Second].map(name));
+        record.add_tags(score.and_then(|score| self.game.result_tag(score)));
+        write_atomically(&self.path, &[&self.earlier_games, G::write(&record).as_bytes()].concat())
+    }
+}
+
+/// `None` at the end of the input.
+fn prompt(text: &str) -> Result<Option<String>> {
+    // With nobody to read the prompt, the game can still be saved.
+    let _ = write!(io::stdout(), "{text} ").and_then(|()| io::stdout().flush());
+    let (mut input, mut entry) = (io::stdin().lock(), Vec::new());
+    let length = input.by_ref().take(MOST_ENTRY_BYTES).read_until(b'\n', &mut entry)?;
+    if length as u64 == MOST_ENTRY_BYTES && !entry.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok((length > 0).then(|| String::from_utf8_lossy(&entry).replace('\u{feff}', "")))
+}

@@ -1,0 +1,78 @@
+//! What the engine and its tools need of an outside game.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, bail};
+
+use super::search::{LEAD, OwnEvaluation};
+use super::{Custom, Rules};
+use crate::engine::{Playable, Shown};
+use crate::game::{Game, Outcome, Score};
+use crate::league::play::{Opening, Refereed, by_line};
+use crate::learning::SelfPlay;
+use crate::learning::probcut::{Calibrated, Design, Pairs};
+use crate::protocol::Protocol;
+use crate::records::Recorded;
+use crate::search::Depth;
+
+impl<R: Rules> Playable for Custom<R> {
+    const EMBEDDED_PROBCUT_TABLE: &'static str = R::PROBCUT_TABLE;
+    /// The start position alone.
+    const BENCH_POSITIONS: &'static str = "\n";
+    const BENCH_DEPTH: Depth = 10;
+
+    fn embedded_evaluator() -> OwnEvaluation<R> {
+        OwnEvaluation::default()
+    }
+
+    fn read_evaluator(_bytes: &[u8]) -> Result<OwnEvaluation<R>> {
+        bail!("{} has its evaluation built in", R::NAME)
+    }
+
+    fn show(&self, _evaluator: &OwnEvaluation<R>, score: Score) -> Shown {
+        score.mate_in_moves().map_or(Shown::Centipawns(score.0), Shown::Mate)
+    }
+}
+
+impl<R: Rules> SelfPlay for Custom<R> {
+    const OPENING_PLIES: RangeInclusive<usize> = 2..=6;
+    const OPENING_SCORE_LIMIT: i32 = 2 * LEAD;
+    const RANDOM_SHARE: f64 = 0.04;
+
+    fn untrained_evaluator() -> OwnEvaluation<R> {
+        OwnEvaluation::default()
+    }
+}
+
+impl<R: Rules> Calibrated for Custom<R> {
+    /// Checks keep the height's parity, since in most games the last mover looks the better.
+    fn design(_heuristic_pruning: bool) -> Design {
+        Design {
+            heuristic_pruning: false,
+            pairs: Pairs::by_rule(3..=40, |height| vec![height / 4 * 2 + height % 2]),
+            threshold: 1.5,
+            single_height: 6,
+            sampled_height: 7,
+            audited_height: 6,
+            search_surplus: 1,
+            score_limit: 5 * LEAD,
+            parity_period: 2,
+            endgame: None,
+        }
+    }
+}
+
+impl<R: Rules> Recorded for Custom<R> {}
+
+impl<R: Rules> Refereed for Custom<R> {
+    const PROTOCOL: Protocol = Protocol::Uci;
+    const RANDOM_PLIES: usize = 4;
+
+    fn read_openings(&self, text: &str) -> Result<Vec<Opening>> {
+        by_line(text, |line| Opening::new(self, &self.read_line(line)?.moves().collect::<Vec<_>>()))
+    }
+
+    fn ending(&self) -> &'static str {
+        if self.outcome() == Some(Outcome::Loss) { "won by the rules" } else { "drawn by the rules" }
+    }
+}

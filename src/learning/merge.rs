@@ -1,0 +1,65 @@
+//! Joining the shards of a run of self-play.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use super::Shard;
+use super::datagen::Totals;
+use super::files::{Journal, RecordReader};
+use super::records::{FORMAT, GameRecord};
+use crate::game::Move;
+
+/// Deals the games of all the shards of one run back into the file that an unsharded run writes.
+pub fn games<M: Move>(files: &[PathBuf], output: &Path) -> Result<Totals> {
+    let mut parts = Vec::new();
+    for path in files {
+        let mut reader = RecordReader::open(path, FORMAT)?;
+        let shard = reader
+            .settings
+            .get_mut("shard")
+            .map(Value::take)
+            .and_then(|it| it.as_str()?.parse::<Shard>().ok());
+        parts.push((shard.with_context(|| format!("{} is not a shard", path.display()))?, reader));
+    }
+    let (first, settings) =
+        parts.first().map(|(shard, reader)| (*shard, reader.settings.clone())).context("no files")?;
+    let mut readers = Vec::new();
+    for wanted in first.siblings() {
+        let place = parts.iter().position(|(shard, _)| *shard == wanted);
+        readers.push(parts.swap_remove(place.with_context(|| format!("shard {wanted} is missing"))?));
+    }
+    ensure!(parts.is_empty(), "shard {} is given twice or is of another run", parts[0].0);
+    readers.iter().try_for_each(|(_, reader)| reader.expect_settings(&settings))?;
+
+    let (mut totals, mut present) = (Totals::default(), 0);
+    let mut journal = Journal::resume(output, FORMAT, &settings, |bytes| {
+        present += 1;
+        GameRecord::<M>::from_bytes(bytes).map(|record| totals.count(record.scored_positions()))
+    })?;
+    let count = readers.len() as u64;
+    let mut number = 0;
+    let short = loop {
+        let (shard, reader) = &mut readers[(number % count) as usize];
+        let Some(bytes) = reader.next_record()? else { break *shard };
+        let record = GameRecord::<M>::from_bytes(&bytes)?;
+        ensure!(
+            record.number == number,
+            "shard {shard} has game {} in place of game {number}",
+            record.number
+        );
+        if number >= present {
+            journal.append(&bytes)?;
+            totals.count(record.scored_positions());
+        }
+        number += 1;
+    };
+    for (_, reader) in &mut readers {
+        ensure!(
+            reader.next_record()?.is_none(),
+            "shard {short} is unfinished; run it again, and then the merge"
+        );
+    }
+    Ok(totals)
+}
