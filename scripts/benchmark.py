@@ -11,12 +11,14 @@ from pathlib import Path
 
 from figures import (
     Setup,
+    endurance,
     gomoku,
     league,
     mates,
     monte_carlo,
     othello,
     responsiveness,
+    scaling,
     speed,
     strength,
     tactics,
@@ -25,6 +27,9 @@ from figures import (
 ROOT = Path(__file__).resolve().parent.parent
 FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "strength": strength.strength,
+    "ethereal": strength.ethereal,
+    "stockfish": strength.stockfish,
+    "threads": strength.threads,
     "repeating": strength.repeating,
     "probcut-alone": strength.probcut_alone,
     "probcut": strength.probcut,
@@ -42,6 +47,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "exactness": othello.exactness,
     "after-selective": othello.after_selective,
     "solver": othello.solver,
+    "deep-solver": othello.deep_solver,
     "grhino": othello.grhino,
     "ntest": othello.ntest,
     "othello-latency": othello.latency,
@@ -55,6 +61,9 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "simulations": monte_carlo.simulations,
     "mcts-uct": monte_carlo.against_uct,
     "mcts-depth": monte_carlo.against_depth_four,
+    "long-thinking": endurance.long_thinking,
+    "soak": endurance.soak,
+    "scaling": scaling.measure,
 }
 
 

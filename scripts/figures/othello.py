@@ -10,7 +10,7 @@ from typing import Any
 
 from figures import Setup
 from figures.responsiveness import RUNS, exchange, peak_megabytes, summary
-from matches import play
+from matches import Match, play
 
 PERFT = (4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284, 212258800, 1939886636)
 DEFAULT_HASH_MEGABYTES = 16
@@ -25,8 +25,8 @@ def output_of(setup: Setup, *arguments: str, text: str = "") -> list[str]:
     ).stdout.splitlines()
 
 
-def solve(setup: Setup, lines: list[str], threads: int) -> list[dict[str, Any]]:
-    flags = ["--json", f"--threads={threads}", f"--set={SOLVER_HASH}"]
+def solve(setup: Setup, lines: list[str], threads: int, table: str = SOLVER_HASH) -> list[dict[str, Any]]:
+    flags = ["--json", f"--threads={threads}", f"--set={table}"]
     return [json.loads(line) for line in output_of(setup, "solve", *flags, text="\n".join(lines))]
 
 
@@ -104,23 +104,33 @@ def solver(setup: Setup) -> Iterator[str]:
     yield f"two threads {two:.1f} s, {one / two:.2f} times as fast; nodes {nodes}; right {right}"
 
 
-def against(setup: Setup, seconds: float, name: str, *opponent: str) -> str:
+def deep_solver(setup: Setup) -> Iterator[str]:
+    lines = solve(setup, fforum(setup, 50, 59), setup.concurrency, "Hash=1024")
+    right, seconds, nodes = (sum(line[key] for line in lines) for key in ("correct", "seconds", "nodes"))
+    yield f"FForum 50-59 on {setup.concurrency} threads: {right} of 10 right in {seconds:.0f} s and {nodes} nodes"
+
+
+def against(setup: Setup, seconds: float, games: int, name: str, *opponent: str) -> Match:
     ours = ["name=Sigmacut", f"tc={seconds}", "option.Move Overhead=1"]
-    flags = ["--game=othello", "--games=200", f"--concurrency={setup.concurrency}"]
+    flags = ["--game=othello", f"--games={games}", f"--concurrency={setup.concurrency}"]
     flags += [f"--openings={setup.data / 'othello/openings-xot.txt'}"]
-    return str(play(setup.engine, setup.output / f"{name}.jsonl", ours, [f"name={name}", *opponent], *flags))
+    journal = setup.output / f"{name}-{games}.jsonl"
+    return play(setup.engine, journal, ours, [f"name={name}", *opponent], *flags)
 
 
 def grhino(setup: Setup) -> Iterator[str]:
     # Its clock is only there to be long enough: it searches to a fixed depth.
-    yield against(setup, 0.5, "GRhino", f"cmd={setup.grhino}", "arg=--mid=6", "arg=--book=0", "tc=600")
+    yield str(against(setup, 0.5, 200, "GRhino", f"cmd={setup.grhino}", "arg=--mid=6", "arg=--book=0", "tc=600"))
 
 
 def ntest(setup: Setup) -> Iterator[str]:
-    """Its parameters.txt must switch its book off."""
-    yield against(
-        setup, 0.5, "NTest", f"cmd={setup.ntest}", f"dir={setup.ntest.parent}", "protocol=nboard", "depth=13"
-    )
+    """It searches to a depth, so a short match first finds the clock that equals it.
+
+    Its parameters.txt must switch its book off.
+    """
+    peer = ("NTest", f"cmd={setup.ntest}", f"dir={setup.ntest.parent}", "protocol=nboard", "depth=13")
+    _, its_seconds = against(setup, 0.5, 30, *peer).seconds_a_game()
+    yield str(against(setup, round(its_seconds, 2), 200, *peer))
 
 
 def latency(setup: Setup) -> Iterator[str]:

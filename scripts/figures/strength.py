@@ -1,6 +1,7 @@
 """Strength, by matches."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from figures import Setup
 from referee import Player, Referee
@@ -10,10 +11,13 @@ def referee(setup: Setup) -> Referee:
     return Referee(setup.referee, setup.data / "chess/openings-2moves.epd", setup.output, setup.concurrency)
 
 
-def against_toga(setup: Setup, control: str, games: int) -> str:
+def against(setup: Setup, peer: Player, control: str, games: int) -> str:
     ours = Player("Sigmacut", setup.engine, {"Hash": "16"})
-    toga = Player("Toga", setup.toga, {"Hash": "16", "OwnBook": "false"})
-    return f"against Toga II at {control}: {referee(setup).play(ours, toga, control, games)}"
+    return f"against {peer.name} at {control}: {referee(setup).play(ours, peer, control, games)}"
+
+
+def toga(setup: Setup) -> Player:
+    return Player("Toga", setup.toga, {"Hash": "16", "OwnBook": "false"})
 
 
 def against_off(setup: Setup, pruning: str, control: str, games: int) -> str:
@@ -26,11 +30,25 @@ def against_off(setup: Setup, pruning: str, control: str, games: int) -> str:
 
 
 def strength(setup: Setup) -> Iterator[str]:
-    yield against_toga(setup, "2+0.02", 400)
+    yield against(setup, toga(setup), "2+0.02", 400)
+
+
+def ethereal(setup: Setup) -> Iterator[str]:
+    yield against(setup, Player("Ethereal", setup.ethereal, {"Hash": "16"}), "2+0.02", 400)
+
+
+def stockfish(setup: Setup) -> Iterator[str]:
+    yield against(setup, Player("Stockfish", setup.stockfish, {"Hash": "16"}), "2+0.02", 60)
+
+
+def threads(setup: Setup) -> Iterator[str]:
+    two, one = (Player(f"Threads{count}", setup.engine, {"Threads": str(count)}) for count in (2, 1))
+    halved = replace(setup, concurrency=max(setup.concurrency // 2, 1))
+    yield f"two threads against one at 0.5+0.005: {referee(halved).play(two, one, '0.5+0.005', 300)}"
 
 
 def repeating(setup: Setup) -> Iterator[str]:
-    yield against_toga(setup, "40/2", 50)
+    yield against(setup, toga(setup), "40/2", 50)
 
 
 def probcut_alone(setup: Setup) -> Iterator[str]:
