@@ -1,12 +1,12 @@
 //! `sigmacut train`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 use super::common::{Common, Usage, progress_bar, within};
-use crate::engine::Playable;
+use crate::engine::{Playable, read_file};
 use crate::games::weights::FORMAT;
 use crate::learning::files::{ensure_replaceable, sibling, write_atomically};
 use crate::learning::train::{Dataset, Recipe, Trained, Trainer};
@@ -23,7 +23,10 @@ pub struct Args {
     /// The weights file to write
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Hidden units [default: 128 a side in chess, where it is a multiple of 32; 16 in Othello and Gomoku]
+    /// Begin with these weights, not with random ones; in chess, a greater --hidden widens them
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Hidden units [default: those of --from, or 128 a side in chess, where it is a multiple of 32; 16 in Othello and Gomoku]
     #[arg(long)]
     hidden: Option<usize>,
     /// Passes over the data [default: the game's own]
@@ -49,10 +52,13 @@ impl Args {
             .install(|| self.train::<G>(common))
     }
 
-    fn recipe<G: Trained>(&self, common: &Common) -> Result<Recipe> {
+    fn recipe<G: Trained>(&self, common: &Common, first_width: Option<usize>) -> Result<Recipe> {
         let or = |given: Option<f64>, usual: f32| given.map_or(usual, |value| value as f32);
-        let hidden = self.hidden.unwrap_or(G::RECIPE.hidden);
+        let hidden = self.hidden.or(first_width).unwrap_or(G::RECIPE.hidden);
         G::check_width(hidden).map_err(|cause| Usage(format!("--hidden: {cause}")))?;
+        if let Some(width) = first_width.filter(|&width| width > hidden) {
+            bail!(Usage(format!("--hidden: the weights of --from already have {width}")));
+        }
         Ok(Recipe {
             hidden,
             epochs: self.epochs.unwrap_or(G::RECIPE.epochs),
@@ -64,12 +70,13 @@ impl Args {
     }
 
     fn train<G: Playable + Trained>(&self, common: &Common) -> Result<()> {
-        let recipe = self.recipe::<G>(common)?;
+        let (start, width) = self.from.as_deref().map(import::<G>).transpose()?.unzip();
+        let recipe = self.recipe::<G>(common, width)?;
         let data = Dataset::<G>::load(&self.data, &recipe)?;
         let (training, held_out) = (data.training.len(), data.held_out.len());
         common.say(format!("{training} positions to train on, {held_out} held out"))?;
         let checkpoint = sibling(&self.output, ".checkpoint");
-        let mut trainer = Trainer::resume(recipe, &data, &checkpoint)?;
+        let mut trainer = Trainer::resume(recipe, start, &data, &checkpoint)?;
         let bar = progress_bar(
             u64::from(recipe.epochs.saturating_sub(trainer.epochs_done())) * training as u64,
             "positions",
@@ -91,4 +98,9 @@ impl Args {
         let summary = json!({ "positions": training, "held_out_loss": trainer.held_out_loss(), "evaluation": hash, "epochs": epochs });
         common.print(&summary, format!("wrote {}, evaluation {hash}", self.output.display()))
     }
+}
+
+fn import<G: Trained>(path: &Path) -> Result<(G::Weights, usize)> {
+    let read = || anyhow::Ok(G::import(&read_file(path)?)?);
+    read().with_context(|| format!("cannot read {}", path.display()))
 }

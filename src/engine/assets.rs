@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
@@ -98,9 +99,9 @@ impl<G: Playable> Assets<G> {
     }
 }
 
-pub fn read_file(path: &str) -> Result<Vec<u8>> {
+pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>> {
     // Opening a pipe or a terminal could block for ever.
-    ensure!(std::fs::metadata(path)?.is_file(), "it is not a file");
+    ensure!(std::fs::metadata(&path)?.is_file(), "it is not a file");
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than {} MB", MAX_FILE_BYTES >> 20);

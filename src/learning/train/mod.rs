@@ -13,6 +13,7 @@ use anyhow::{Context, Result};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::dataset::Dataset;
 pub use self::model::{Recipe, Trained};
@@ -38,23 +39,34 @@ struct Identity {
     #[serde(flatten)]
     recipe: Recipe,
     data: String,
+    /// The hash of the weights that training began with.
+    start: String,
 }
 
 pub struct Trainer<'a, G: Trained> {
     recipe: Recipe,
     data: &'a Dataset<G>,
+    start_hash: u64,
     checkpoint: &'a Path,
     optimiser: Optimiser<G>,
 }
 
 impl<'a, G: Trained> Trainer<'a, G> {
-    /// Goes on from `checkpoint` if it exists.
-    pub fn resume(recipe: Recipe, data: &'a Dataset<G>, checkpoint: &'a Path) -> Result<Self> {
-        let optimiser = Optimiser::new(G::initial_weights(
-            &recipe,
-            &mut rng_for(Purpose::InitialWeights, recipe.seed, 0),
-        ));
-        let mut trainer = Self { recipe, data, checkpoint, optimiser };
+    /// Goes on from `checkpoint` if it exists, or else begins with `start` or with random weights.
+    pub fn resume(
+        recipe: Recipe,
+        start: Option<G::Weights>,
+        data: &'a Dataset<G>,
+        checkpoint: &'a Path,
+    ) -> Result<Self> {
+        let mut rng = rng_for(Purpose::InitialWeights, recipe.seed, 0);
+        let weights = match start {
+            Some(weights) => G::widened(weights, &recipe, &mut rng),
+            None => G::initial_weights(&recipe, &mut rng),
+        };
+        let optimiser = Optimiser::new(weights);
+        let start_hash = xxh3_64(&optimiser.to_bytes());
+        let mut trainer = Self { recipe, data, start_hash, checkpoint, optimiser };
         if checkpoint.exists() {
             let mut reader = RecordReader::open(checkpoint, CHECKPOINT)?;
             reader.expect_settings(&trainer.identity())?;
@@ -65,7 +77,8 @@ impl<'a, G: Trained> Trainer<'a, G> {
     }
 
     fn identity(&self) -> Identity {
-        Identity { recipe: self.recipe, data: format!("{:016x}", self.data.hash) }
+        let [data, start] = [self.data.hash, self.start_hash].map(|hash| format!("{hash:016x}"));
+        Identity { recipe: self.recipe, data, start }
     }
 
     pub fn epochs_done(&self) -> u32 {

@@ -4,6 +4,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
 use crate::game::Game;
+use crate::games::weights::WeightsError;
 use crate::learning::records::Labelled;
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -38,6 +39,14 @@ pub trait Trained: Game {
     fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Self::Sample>;
 
     fn initial_weights(recipe: &Recipe, rng: &mut ChaCha8Rng) -> Self::Weights;
+
+    /// The weights of a file that `export` wrote, and their width.
+    fn import(file: &[u8]) -> Result<(Self::Weights, usize), WeightsError>;
+
+    /// The same net with more hidden units, which as yet have no say. Only a net of no fixed width needs this.
+    fn widened(weights: Self::Weights, _recipe: &Recipe, _rng: &mut ChaCha8Rng) -> Self::Weights {
+        weights
+    }
 
     /// The summed loss of `samples`. Their gradient is added to `gradient`, if there is one.
     fn loss(

@@ -13,6 +13,7 @@ pub const EVALUATION_SCALE: i32 = 400;
 /// 1.0 in an accumulator, and in an output weight.
 pub(super) const HIDDEN_ONE: i16 = 255;
 pub(super) const OUTPUT_ONE: i16 = 64;
+const OUTPUT_BIAS_ONE: f32 = HIDDEN_ONE as f32 * OUTPUT_ONE as f32;
 /// An output weight times a clipped accumulator must fit in sixteen bits.
 pub(super) const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
 /// The trainer keeps its weights within this, so that they can be quantised.
@@ -33,7 +34,7 @@ pub struct FloatNetwork {
 
 impl FloatNetwork {
     pub const BIAS_ROW: usize = INPUTS;
-    const ROWS: usize = INPUTS + 1 + 2 * OUTPUT_BUCKETS;
+    pub const ROWS: usize = INPUTS + 1 + 2 * OUTPUT_BUCKETS;
 
     pub fn zeroed(hidden: usize) -> Self {
         Self { hidden, values: vec![0.0; Self::ROWS * hidden + OUTPUT_BUCKETS] }
@@ -73,6 +74,10 @@ impl AsMut<[f32]> for FloatNetwork {
     }
 }
 
+fn one_in_row(row: usize) -> f32 {
+    f32::from(if row <= FloatNetwork::BIAS_ROW { HIDDEN_ONE } else { OUTPUT_ONE })
+}
+
 /// Quantised weights, in the rows of a [`FloatNetwork`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
@@ -87,17 +92,28 @@ impl Network {
 
     pub fn quantise(float: &FloatNetwork, wdl: WdlModel) -> Self {
         let quantise_row = |row| {
-            let one = f32::from(if row <= FloatNetwork::BIAS_ROW { HIDDEN_ONE } else { OUTPUT_ONE });
+            let one = one_in_row(row);
             let (blocks, _) = float.row(row).as_chunks::<BLOCK>();
             blocks.iter().map(move |block| Block(block.map(|weight| (weight * one).round() as i16)))
         };
-        let bias_one = f32::from(HIDDEN_ONE) * f32::from(OUTPUT_ONE);
-        let bias = |bucket| (float.values[float.output_bias_index(bucket)] * bias_one).round() as i32;
+        let bias = |bucket| (float.values[float.output_bias_index(bucket)] * OUTPUT_BIAS_ONE).round() as i32;
         Self {
             wdl,
             blocks_per_row: float.hidden / BLOCK,
             rows: (0..Self::ROWS).flat_map(quantise_row).collect(),
             output_biases: std::array::from_fn(bias),
+        }
+    }
+
+    pub fn to_float(&self) -> FloatNetwork {
+        let float_row = |row| {
+            let weights = self.row(row).iter().flat_map(|block| block.0);
+            weights.map(move |weight| f32::from(weight) / one_in_row(row))
+        };
+        let biases = self.output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_ONE);
+        FloatNetwork {
+            hidden: self.hidden(),
+            values: (0..Self::ROWS).flat_map(float_row).chain(biases).collect(),
         }
     }
 

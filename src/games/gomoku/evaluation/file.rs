@@ -27,6 +27,28 @@ pub struct Weights {
     pub(super) hash: u64,
 }
 
+/// The parts of a file.
+struct Stored<'a> {
+    rows: &'a [[u8; 2]],
+    head: &'a [[u8; 4]],
+    hash: u64,
+}
+
+impl<'a> Stored<'a> {
+    fn read(bytes: &'a [u8]) -> Result<Self, WeightsError> {
+        let (Details {}, stored) = weights::read(bytes, ARCHITECTURE)?;
+        let (rows, head) = stored
+            .split_at_checked(2 * WIDTH * STORED_SHAPES)
+            .filter(|(_, head)| head.len() == size_of::<[Lanes; Head::ROWS]>())
+            .ok_or(WeightsError::WRONG_LENGTH)?;
+        Ok(Self {
+            rows: rows.as_chunks().0,
+            head: head.as_chunks().0,
+            hash: xxhash_rust::xxh3::xxh3_64(stored),
+        })
+    }
+}
+
 impl Weights {
     /// The weights that ship in the binary.
     pub fn embedded() -> Self {
@@ -35,26 +57,27 @@ impl Weights {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
-        let (Details {}, stored) = weights::read(bytes, ARCHITECTURE)?;
-        let (rows, head) =
-            stored.split_at_checked(2 * WIDTH * STORED_SHAPES).ok_or(WeightsError::WRONG_LENGTH)?;
-        if head.len() != size_of::<[Lanes; Head::ROWS]>() {
-            return Err(WeightsError::WRONG_LENGTH);
-        }
-        let (rows, head): (&[[u8; 2]], &[[u8; 4]]) = (rows.as_chunks().0, head.as_chunks().0);
+        let stored = Stored::read(bytes)?;
         let features = |[black, white]: [usize; 2]| {
-            let stored = |lane: usize| if lane < WIDTH { black } else { white } * WIDTH + lane % WIDTH;
-            std::array::from_fn(|lane| i16::from_le_bytes(rows[stored(lane)]))
+            let place = |lane: usize| if lane < WIDTH { black } else { white } * WIDTH + lane % WIDTH;
+            std::array::from_fn(|lane| i16::from_le_bytes(stored.rows[place(lane)]))
         };
         Ok(Self {
             rows: (0..SHAPES)
                 .map(|it| Features(shapes::stored_rows(it).map_or([0; LANES], features)))
                 .collect(),
             head: std::array::from_fn(|row| {
-                std::array::from_fn(|lane| f32::from_le_bytes(head[row * LANES + lane]))
+                std::array::from_fn(|lane| f32::from_le_bytes(stored.head[row * LANES + lane]))
             }),
-            hash: xxhash_rust::xxh3::xxh3_64(stored),
+            hash: stored.hash,
         })
+    }
+
+    /// The numbers of a file's rows, and of its head.
+    pub fn values_of(bytes: &[u8]) -> Result<[Vec<f32>; 2], WeightsError> {
+        let Stored { rows, head, .. } = Stored::read(bytes)?;
+        let rows = rows.iter().map(|&value| f32::from(i16::from_le_bytes(value)) / f32::from(ONE));
+        Ok([rows.collect(), head.iter().copied().map(f32::from_le_bytes).collect()])
     }
 
     /// The file of a row for each stored shape, and a head.

@@ -23,6 +23,12 @@ impl PatternNet {
         Self::from_stored(stored).ok_or(WeightsError::WRONG_LENGTH)
     }
 
+    /// The trainer's weights in a file.
+    pub fn values_of(bytes: &[u8]) -> Result<Vec<f32>, WeightsError> {
+        let (Details {}, stored) = weights::read(bytes, ARCHITECTURE)?;
+        Self::dequantise(stored).ok_or(WeightsError::WRONG_LENGTH)
+    }
+
     /// The file of the trainer's weights.
     pub fn file_of(values: &[f32]) -> Vec<u8> {
         weights::write(ARCHITECTURE, Details {}, &Self::quantise(values))

@@ -111,11 +111,21 @@ impl PatternNet {
         rows.iter().map(|value| scaled(value, ROW_SHIFT) as i8 as u8).chain(heads).collect()
     }
 
-    /// `None` if the length is wrong.
+    /// The rows and the heads. `None` if the length is wrong.
+    fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+        let parts = bytes.split_at_checked(PATTERNS.stored_rows * WIDTH);
+        parts.filter(|(_, heads)| heads.len() == 2 * HEADS * HEAD_SIZE)
+    }
+
+    pub(super) fn dequantise(bytes: &[u8]) -> Option<Vec<f32>> {
+        let (rows, heads) = Self::split(bytes)?;
+        let scaled = |value: i16, shift: u32| f32::from(value) / (1 << shift) as f32;
+        let heads = heads.as_chunks().0.iter().map(|&pair| scaled(i16::from_le_bytes(pair), HEAD_SHIFT));
+        Some(rows.iter().map(|&byte| scaled((byte as i8).into(), ROW_SHIFT)).chain(heads).collect())
+    }
+
     pub(super) fn from_stored(bytes: &[u8]) -> Option<Self> {
-        let patterns = &*PATTERNS;
-        let (stored, heads) = bytes.split_at_checked(patterns.stored_rows * WIDTH)?;
-        (heads.len() == 2 * HEADS * HEAD_SIZE).then_some(())?;
+        let (patterns, (stored, heads)) = (&*PATTERNS, Self::split(bytes)?);
         let mut rows = reserve_memory(TABLE_ROWS * WIDTH, 0).ok()?;
         for (row, &index) in rows.as_chunks_mut::<WIDTH>().0.iter_mut().zip(&patterns.rows) {
             *row = stored.as_chunks().0[index as usize];

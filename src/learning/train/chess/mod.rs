@@ -14,6 +14,7 @@ use super::{Recipe, Trained};
 use crate::game::Score;
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::{BLOCK, FloatNetwork, MAX_HIDDEN, Network, WEIGHT_LIMIT};
+use crate::games::weights::WeightsError;
 use crate::learning::records::Labelled;
 use crate::learning::wdl_fit::Outcomes;
 
@@ -53,6 +54,21 @@ impl Trained for Chess {
         network.values.fill_with(|| INITIAL_WEIGHT_RANGE * (2.0 * rng.random::<f32>() - 1.0));
         network.row_mut(FloatNetwork::BIAS_ROW).fill(INITIAL_HIDDEN_BIAS);
         network
+    }
+
+    fn import(file: &[u8]) -> Result<(FloatNetwork, usize), WeightsError> {
+        Network::from_bytes(file).map(|network| (network.to_float(), network.hidden()))
+    }
+
+    fn widened(narrow: FloatNetwork, recipe: &Recipe, rng: &mut ChaCha8Rng) -> FloatNetwork {
+        let mut wide = Self::initial_weights(recipe, rng);
+        wide.values[FloatNetwork::output_row(0, 0) * recipe.hidden..].fill(0.0);
+        for row in 0..FloatNetwork::ROWS {
+            wide.row_mut(row)[..narrow.hidden].copy_from_slice(narrow.row(row));
+        }
+        let biases = wide.output_bias_index(0);
+        wide.values[biases..].copy_from_slice(&narrow.values[narrow.output_bias_index(0)..]);
+        wide
     }
 
     fn loss(

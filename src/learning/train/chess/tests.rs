@@ -40,7 +40,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
         Dataset::<Chess>::load(std::slice::from_ref(&file), &RECIPE).unwrap(),
         folder.path().join("checkpoint"),
     );
-    let mut trainer = Trainer::resume(RECIPE, &data, &checkpoint).unwrap();
+    let mut trainer = Trainer::resume(RECIPE, None, &data, &checkpoint).unwrap();
     let untrained = trainer.held_out_loss();
     let losses: Vec<f64> =
         (0..RECIPE.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
@@ -87,7 +87,7 @@ fn restarts_and_threads_do_not_change_the_weights() {
     let train = |name: &str, threads, epochs| {
         let checkpoint = folder.path().join(name);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let mut trainer = Trainer::resume(recipe, &data, &checkpoint).unwrap();
+            let mut trainer = Trainer::resume(recipe, None, &data, &checkpoint).unwrap();
             for _ in 0..epochs {
                 trainer.train_epoch(|_| {}).unwrap();
             }
@@ -97,6 +97,26 @@ fn restarts_and_threads_do_not_change_the_weights() {
     train("interrupted", 3, 1);
     assert!(train("interrupted", 2, 2) == train("straight", 1, 3));
     let other =
-        Trainer::resume(Recipe { seed: 2, ..recipe }, &data, &folder.path().join("straight")).map(drop);
+        Trainer::resume(Recipe { seed: 2, ..recipe }, None, &data, &folder.path().join("straight")).map(drop);
     assert!(other.unwrap_err().to_string().contains("seed = 1, not 2"));
+}
+
+#[test]
+fn imported_weights_evaluate_as_before_however_wide_they_are_made() {
+    let embedded = Network::embedded();
+    let (narrow, hidden) = Chess::import(&embedded.to_bytes()).unwrap();
+    assert_eq!(Network::quantise(&narrow, embedded.wdl), embedded);
+
+    let recipe = Recipe { hidden: hidden + BLOCK, ..RECIPE };
+    let wide = Chess::widened(narrow, &recipe, &mut rng_for(Purpose::InitialWeights, 1, 0));
+    let mut nets = [Network::quantise(&wide, embedded.wdl), embedded].map(Nnue::new);
+    let (_folder, file) = games(2000);
+    for_each_position::<Chess>(&file, |Labelled { game, .. }| {
+        let [wide, narrow] = nets.each_mut().map(|net| {
+            net.reset(game);
+            net.evaluate(game)
+        });
+        assert_eq!(wide, narrow);
+    })
+    .unwrap();
 }

@@ -14,6 +14,7 @@ use crate::game::Game;
 use crate::games::gomoku::evaluation::head::Head;
 use crate::games::gomoku::evaluation::{LANES, WIDTH, Weights, expected_points};
 use crate::games::gomoku::{Content, Gomoku, Point, Points};
+use crate::games::weights::WeightsError;
 use crate::learning::records::Labelled;
 
 /// Self-play is on the usual board.
@@ -95,6 +96,12 @@ impl Trained for Gomoku {
         rows[Layout::KINDS..].fill_with(|| INITIAL_KIND_RANGE * (2.0 * rng.random::<f32>() - 1.0));
         head[..Head::VALUE_BIAS * LANES].fill_with(|| INITIAL_HEAD_RANGE * (2.0 * rng.random::<f32>() - 1.0));
         values
+    }
+
+    /// A file holds only each shape's sum, so the kinds start again from nothing.
+    fn import(file: &[u8]) -> Result<(Vec<f32>, usize), WeightsError> {
+        let [rows, head] = Weights::values_of(file)?;
+        Ok(([rows, vec![0.0; Layout::HEAD - Layout::KINDS], head].concat(), WIDTH))
     }
 
     fn loss(

@@ -26,7 +26,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     datagen.run::<Gomoku>(&Gomoku::untrained_evaluator(), |_| {}).unwrap();
     let recipe = Recipe { epochs: 10, ..Gomoku::RECIPE };
     let data = Dataset::<Gomoku>::load(std::slice::from_ref(&output), &recipe).unwrap();
-    let mut trainer = Trainer::resume(recipe, &data, &checkpoint).unwrap();
+    let mut trainer = Trainer::resume(recipe, None, &data, &checkpoint).unwrap();
     let untrained = trainer.held_out_loss();
     let losses: Vec<f64> =
         (0..recipe.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
@@ -73,4 +73,10 @@ fn the_gradient_matches_finite_differences() {
             "weight {index}: {slope} and {measured}"
         );
     }
+}
+
+#[test]
+fn imported_weights_are_exported_as_they_were() {
+    let file = include_bytes!("../../../../weights/gomoku.net");
+    assert!(Gomoku::export(&Gomoku::RECIPE, &Gomoku::import(file).unwrap().0, &[]) == file);
 }

@@ -11,6 +11,7 @@ use super::{Recipe, Trained};
 use crate::game::Score;
 use crate::games::othello::evaluation::{FloatLayout, HEAD_SIZE, PatternNet, WEIGHT_LIMIT, WIDTH};
 use crate::games::othello::{Board, Othello};
+use crate::games::weights::WeightsError;
 use crate::learning::records::Labelled;
 
 const INITIAL_HEAD_RANGE: f32 = 0.3;
@@ -64,6 +65,10 @@ impl Trained for Othello {
         let mut values = vec![0.0; FloatLayout::values()];
         values[FloatLayout::head_row(0) * WIDTH..].as_chunks_mut().0.fill(head);
         values
+    }
+
+    fn import(file: &[u8]) -> Result<(Vec<f32>, usize), WeightsError> {
+        Ok((PatternNet::values_of(file)?, WIDTH))
     }
 
     fn loss(

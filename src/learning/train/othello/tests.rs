@@ -25,7 +25,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     datagen.run::<Othello>(&PatternNet::mobility(), |_| {}).unwrap();
     let recipe = Recipe { epochs: 25, ..Othello::RECIPE };
     let data = Dataset::<Othello>::load(&[output], &recipe).unwrap();
-    let mut trainer = Trainer::resume(recipe, &data, &checkpoint).unwrap();
+    let mut trainer = Trainer::resume(recipe, None, &data, &checkpoint).unwrap();
     let untrained = trainer.held_out_loss();
     let losses: Vec<f64> =
         (0..recipe.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
@@ -76,4 +76,10 @@ fn a_target_looks_ahead_as_far_as_the_next_random_move() {
         later: &later,
     };
     assert_eq!({ Othello::sample(&position, &recipe).unwrap().target }, 200 / 2 + 400 / 4 + 800 / 4);
+}
+
+#[test]
+fn imported_weights_are_exported_as_they_were() {
+    let file = include_bytes!("../../../../weights/othello.net");
+    assert!(Othello::export(&Othello::RECIPE, &Othello::import(file).unwrap().0, &[]) == file);
 }
