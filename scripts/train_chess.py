@@ -20,4 +20,4 @@ if __name__ == "__main__":
     weights = run.evolve(SCHEDULE)
     run.play("slow.games", weights, positions=50_000, nodes=10_000, seed=len(SCHEDULE))
     run.sigmacut("fit-wdl", "slow.games", f"--set=EvalFile={weights}", "--output=chess.nnue")
-    run.calibrate("chess.nnue", games=260)
+    run.calibrate("chess.nnue", games=200)

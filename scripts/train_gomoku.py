@@ -14,4 +14,4 @@ SCHEDULE = [
 
 if __name__ == "__main__":
     run = run_of("gomoku", __doc__)
-    run.calibrate(run.evolve(SCHEDULE), games=200)
+    run.calibrate(run.evolve(SCHEDULE), games=160)

@@ -73,6 +73,11 @@ impl Args {
         Design {
             pairs: self.pairs.clone().unwrap_or(design.pairs),
             threshold: self.threshold.unwrap_or(design.threshold),
+            static_thresholds: design
+                .static_thresholds
+                .iter()
+                .map(|&t| self.threshold.unwrap_or(t))
+                .collect(),
             sampled_height: self.max_height.unwrap_or(design.sampled_height),
             ..design
         }

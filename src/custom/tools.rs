@@ -51,6 +51,7 @@ impl<R: Rules> Calibrated for Custom<R> {
             heuristic_pruning: false,
             pairs: Pairs::by_rule(3..=40, |height| vec![height / 4 * 2 + height % 2]),
             threshold: 1.5,
+            static_thresholds: Vec::new(),
             single_height: 6,
             sampled_height: 7,
             audited_height: 6,

@@ -63,7 +63,7 @@ pub trait Picker<G: Searchable> {
     /// The score of the last probe.
     fn take_probe(&mut self, _score: Score) {}
 
-    /// The search will prune the remaining quiet moves, so they need not be yielded.
+    /// The search will prune the remaining quiet moves that are not forcing, so they need not be yielded.
     fn skip_quiet_moves(&mut self) {}
 }
 
@@ -78,6 +78,8 @@ pub trait Heuristics<G: Searchable>: Default + Send {
     const TUNING: Tuning;
     /// How many stages of the game ProbCut tells apart. Nodes searched to the end make one more.
     const STAGES: usize;
+    /// How many kinds of position the static tries of ProbCut tell apart.
+    const SITUATIONS: usize = 1;
     /// Whether a mover that is not forced can have moves in [`Scope::Horizon`].
     const HAS_HORIZON_MOVES: bool = true;
 
@@ -109,6 +111,16 @@ pub trait Heuristics<G: Searchable>: Default + Send {
         true
     }
 
+    /// Whether a quiet move leaves the opponent forced. It is then not pruned for being late or futile.
+    fn is_forcing(_game: &G, _mv: G::Move) -> bool {
+        false
+    }
+
+    /// Whether the mover may be lost to an attack however well it stands otherwise.
+    fn is_under_attack(_game: &G) -> bool {
+        false
+    }
+
     /// The legal moves, less any that provably do no better than one of the rest.
     fn sensible_moves(game: &G) -> Vec<G::Move> {
         game.legal_moves()
@@ -132,8 +144,16 @@ pub trait Heuristics<G: Searchable>: Default + Send {
         *self = Self::default();
     }
 
+    /// Looks a position over before its moves are picked.
+    fn survey(&mut self, _game: &G, _ply: Ply) {}
+
+    /// The kind of a surveyed position, below [`Self::SITUATIONS`], by how far its evaluation can be trusted.
+    fn situation(&self, _game: &G, _ply: Ply) -> usize {
+        0
+    }
+
     /// How well `mv` has done in similar positions, positive if well.
-    fn history(&self, _game: &G, _mv: G::Move) -> i32 {
+    fn history(&self, _game: &G, _mv: G::Move, _ply: Ply) -> i32 {
         0
     }
 

@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use super::alphabeta::{AllocationError, Recorder, Search, Settings, Shared, Table, Watch, Worker};
 use super::clock::Budget;
 use super::mcts::{self, Arena, Growth, Searcher, Tree};
-use super::{Depth, Heuristics, Limits, Report, STACK_BYTES, Searchable, Supervisor, Unsupervised, Window};
+use super::{
+    Depth, Evaluator, Heuristics, Limits, Report, STACK_BYTES, Searchable, Supervisor, Unsupervised, Window,
+};
 use crate::game::Score;
 
 /// Beside a tree, the table gets one megabyte in so many, for the searches at the leaves.
@@ -80,6 +82,13 @@ impl<G: Searchable> Pool<G> {
 
     pub fn evaluator(&self) -> &G::Evaluator {
         &self.workers[0].evaluator
+    }
+
+    /// The raw evaluation, without a search.
+    pub fn evaluate(&mut self, game: &G) -> Score {
+        let evaluator = &mut self.workers[0].evaluator;
+        evaluator.reset(game);
+        evaluator.evaluate(game)
     }
 
     pub fn set_evaluator(&mut self, evaluator: &G::Evaluator) {

@@ -2,11 +2,13 @@
 
 use cozy_chess::{BitBoard, Board, Piece};
 
+use super::checks::Checks;
 use super::correction::Corrections;
 use super::history::History;
 use super::moves::ChessMove;
 use super::picker::MovePicker;
 use super::position::FIFTY_MOVE_PLIES;
+use super::threats::Threats;
 use super::{Chess, exchange, tuning};
 use crate::game::{Ply, Score};
 use crate::search::alphabeta::{Techniques, Tuning};
@@ -29,6 +31,7 @@ impl Heuristics<Chess> for ChessHeuristics {
     const TECHNIQUES: Techniques = Techniques::all().difference(Techniques::THREAT_SEARCH);
     const TUNING: Tuning = tuning::SEARCH;
     const STAGES: usize = tuning::STAGE_PIECE_LIMITS.len() + 1;
+    const SITUATIONS: usize = 4;
 
     #[inline]
     fn stage(game: &Chess) -> usize {
@@ -65,6 +68,16 @@ impl Heuristics<Chess> for ChessHeuristics {
     }
 
     #[inline(always)]
+    fn is_forcing(game: &Chess, mv: ChessMove) -> bool {
+        Checks::of(game.board()).include(game.state(), mv)
+    }
+
+    fn is_under_attack(game: &Chess) -> bool {
+        let board = game.board();
+        Threats::against(board, board.side_to_move()).pressure(board) >= tuning::ATTACK_PRESSURE
+    }
+
+    #[inline(always)]
     fn exchange_gains(game: &Chess, mv: ChessMove, threshold: i32) -> bool {
         exchange::gains(game.state(), mv, threshold)
     }
@@ -88,10 +101,24 @@ impl Heuristics<Chess> for ChessHeuristics {
     }
 
     #[inline(always)]
-    fn history(&self, game: &Chess, mv: ChessMove) -> i32 {
+    fn survey(&mut self, game: &Chess, ply: Ply) {
+        self.history.threats[ply] = Threats::against(game.board(), game.board().side_to_move());
+    }
+
+    /// Two if the mover can win a piece, and one if it stands to lose one.
+    #[inline(always)]
+    fn situation(&self, game: &Chess, ply: Ply) -> usize {
+        let (board, us) = (game.board(), game.board().side_to_move());
+        let (to_us, to_them) = (&self.history.threats[ply], Threats::against(board, !us));
+        2 * usize::from(to_them.win_a_piece(board, !us, to_us.squares()))
+            + usize::from(to_us.win_a_piece(board, us, to_them.squares()))
+    }
+
+    #[inline(always)]
+    fn history(&self, game: &Chess, mv: ChessMove, ply: Ply) -> i32 {
         let man = game.state().man_on(mv.from());
         if mv.is_quiet() {
-            self.history.quiet_scores(game).of(man, mv)
+            self.history.quiet_scores(game, ply).of(man, mv)
         } else {
             self.history.capture_score(man, mv, game.state().victim(mv))
         }

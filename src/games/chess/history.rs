@@ -1,10 +1,11 @@
 //! Which moves have caused cuts: by squares, in reply to the last two moves, and by victim.
 
-use cozy_chess::Square;
+use cozy_chess::{BitBoard, Square};
 
 use super::Chess;
 use super::moves::{ChessMove, Man};
 use super::position::Played;
+use super::threats::Threats;
 use super::tuning::{HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY, HISTORY_LIMIT};
 use crate::game::{MAX_PLY, Ply};
 use crate::search::Depth;
@@ -14,7 +15,8 @@ const ARRIVALS: usize = Man::INDICES * Square::NUM;
 const VICTIM_KINDS: usize = 8;
 
 type ByArrival = [i16; ARRIVALS];
-type BySquares = [i16; Square::NUM * Square::NUM];
+/// By both squares of a move, and by whether each is attacked.
+type BySquares = [i16; 4 * Square::NUM * Square::NUM];
 
 pub struct History {
     by_squares: Box<[BySquares; 2]>,
@@ -22,6 +24,8 @@ pub struct History {
     continuations: Box<[ByArrival; ARRIVALS]>,
     captures: Box<[ByArrival; VICTIM_KINDS]>,
     killers: [Option<ChessMove>; MAX_PLY + 1],
+    /// Against the mover at each ply of the current line.
+    pub threats: [Threats; MAX_PLY + 1],
 }
 
 /// A zeroed table, built without passing through the stack.
@@ -36,6 +40,7 @@ impl Default for History {
             continuations: zeroed(),
             captures: zeroed(),
             killers: [None; MAX_PLY + 1],
+            threats: [Threats::default(); MAX_PLY + 1],
         }
     }
 }
@@ -44,13 +49,14 @@ impl Default for History {
 pub struct QuietScores<'a> {
     by_squares: &'a BySquares,
     continuations: [&'a ByArrival; 2],
+    attacked: BitBoard,
 }
 
 impl QuietScores<'_> {
     #[inline(always)]
     pub fn of(&self, man: Man, mv: ChessMove) -> i32 {
         let [reply, follow_up] = self.continuations.map(|row| i32::from(row[arrival(man, mv)]));
-        i32::from(self.by_squares[squares(mv)]) + reply + follow_up
+        i32::from(self.by_squares[squares(mv, self.attacked)]) + reply + follow_up
     }
 }
 
@@ -68,10 +74,11 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn quiet_scores(&self, game: &Chess) -> QuietScores<'_> {
+    pub fn quiet_scores(&self, game: &Chess, ply: Ply) -> QuietScores<'_> {
         QuietScores {
             by_squares: &self.by_squares[game.board().side_to_move() as usize],
             continuations: contexts(game).map(|context| &self.continuations[context]),
+            attacked: self.threats[ply].squares(),
         }
     }
 
@@ -92,18 +99,19 @@ impl History {
         if best.is_quiet() {
             self.killers[ply] = Some(best);
         }
-        self.adjust(game, best, bonus);
+        self.adjust(game, best, bonus, ply);
         // That a capture was best says nothing against the quiet moves.
         for &mv in failed.iter().filter(|mv| best.is_quiet() || !mv.is_quiet()) {
-            self.adjust(game, mv, -bonus);
+            self.adjust(game, mv, -bonus, ply);
         }
     }
 
     #[inline(always)]
-    fn adjust(&mut self, game: &Chess, mv: ChessMove, bonus: i32) {
+    fn adjust(&mut self, game: &Chess, mv: ChessMove, bonus: i32, ply: Ply) {
         let man = game.state().man_on(mv.from());
         if mv.is_quiet() {
-            nudge(&mut self.by_squares[man.color() as usize][squares(mv)], bonus);
+            let squares = squares(mv, self.threats[ply].squares());
+            nudge(&mut self.by_squares[man.color() as usize][squares], bonus);
             for context in contexts(game) {
                 nudge(&mut self.continuations[context][arrival(man, mv)], bonus);
             }
@@ -130,6 +138,8 @@ fn arrival(man: Man, mv: ChessMove) -> usize {
 }
 
 #[inline(always)]
-fn squares(mv: ChessMove) -> usize {
-    mv.to() as usize * Square::NUM + mv.from() as usize
+fn squares(mv: ChessMove, attacked: BitBoard) -> usize {
+    let [from, to] =
+        [mv.from(), mv.to()].map(|square| 2 * square as usize + usize::from(attacked.has(square)));
+    from * 2 * Square::NUM + to
 }

@@ -1,6 +1,7 @@
 //! Chess and Chess960, on cozy-chess's move generator.
 
 mod captures;
+mod checks;
 mod correction;
 mod exchange;
 mod fen;

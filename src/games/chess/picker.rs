@@ -6,13 +6,14 @@ use std::num::NonZeroU16;
 use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Piece, Rank};
 
+use super::checks::Checks;
 use super::heuristics::ChessHeuristics;
 use super::history::History;
 use super::moves::{ChessMove, Man};
 use super::nnue::Nnue;
 use super::position::State;
-use super::tuning::{EXCHANGE_VALUES, THREAT_WEIGHT, VICTIM_WEIGHT};
-use super::{Chess, captures, exchange, threats};
+use super::tuning::{CHECK_WEIGHT, EXCHANGE_VALUES, THREAT_WEIGHT, VICTIM_WEIGHT};
+use super::{Chess, captures, exchange};
 use crate::game::{Game, Move, Ply};
 use crate::search::{Picker, Scope};
 
@@ -25,7 +26,9 @@ const LAST_RANKS: BitBoard = BitBoard(Rank::First.bitboard().0 | Rank::Eighth.bi
 struct Scored(i32);
 
 impl Scored {
-    /// `score` must lie within twice the range of an `i16`.
+    const MOST: i32 = 2 * i16::MAX as i32;
+
+    /// `score` must lie within plus and minus [`Self::MOST`].
     #[inline(always)]
     fn new(mv: ChessMove, score: i32) -> Self {
         Self((score >> 1) << 16 | i32::from(mv.to_bits().get()))
@@ -45,6 +48,8 @@ enum Stage {
     Killer,
     ListQuiets,
     Quiets,
+    /// What is left of the quiet moves once they are skipped.
+    Checks,
     BadCaptures,
 }
 
@@ -98,9 +103,6 @@ impl Picker<Chess> for MovePicker {
             }
             self.stage = Stage::Killer;
         }
-        if self.skips_quiets {
-            self.stage = Stage::BadCaptures;
-        }
         if self.stage == Stage::Killer {
             self.stage = Stage::ListQuiets;
             self.killer = heuristics.history.killer(self.ply).filter(|&mv| Some(mv) != self.table_move);
@@ -109,10 +111,14 @@ impl Picker<Chess> for MovePicker {
             }
         }
         if self.stage == Stage::ListQuiets {
-            self.stage = Stage::Quiets;
+            self.stage = if self.skips_quiets { Stage::Checks } else { Stage::Quiets };
             self.list_quiets(game, &heuristics.history);
         }
-        if self.stage == Stage::Quiets {
+        if self.stage == Stage::Quiets && self.skips_quiets {
+            self.stage = Stage::Checks;
+            self.keep_checks(state);
+        }
+        if matches!(self.stage, Stage::Quiets | Stage::Checks) {
             if let Some(mv) = self.take_best() {
                 return Some(mv);
             }
@@ -145,21 +151,31 @@ impl MovePicker {
     fn list_quiets(&mut self, game: &Chess, history: &History) {
         let board = game.board();
         let us = board.side_to_move();
-        let scores = history.quiet_scores(game);
+        let scores = history.quiet_scores(game, self.ply);
         let enemies = board.colors(!us);
         let pawn_targets =
             enemies | LAST_RANKS | game.state().en_passant_square().map_or(BitBoard::EMPTY, BitBoard::from);
-        let threats = threats::by_lesser_men(board);
+        let checks = Checks::of(board);
         board.generate_moves(|group| {
             let man = Man::new(us, group.piece);
-            let danger = |square| THREAT_WEIGHT * i32::from(threats[group.piece as usize].has(square));
-            for to in group.to - if group.piece == Piece::Pawn { pawn_targets } else { enemies } {
+            let threatened = history.threats[self.ply].to(group.piece);
+            let danger = |square| THREAT_WEIGHT * i32::from(threatened.has(square));
+            let checking = checks.targets(man.kind(), group.from);
+            let quiet = group.to - if group.piece == Piece::Pawn { pawn_targets } else { enemies };
+            for to in if self.skips_quiets { quiet & checking } else { quiet } {
                 let flags = if board.colors(us).has(to) { ChessMove::CASTLING } else { ChessMove::QUIET };
                 let mv = ChessMove::new(group.from, to, flags);
-                self.moves.push(Scored::new(mv, scores.of(man, mv) + danger(group.from) - danger(to)));
+                let bonus = danger(group.from) - danger(to) + CHECK_WEIGHT * i32::from(checking.has(to));
+                self.moves.push(Scored::new(mv, (scores.of(man, mv) + bonus).min(Scored::MOST)));
             }
             false
         });
+    }
+
+    #[inline(never)]
+    fn keep_checks(&mut self, state: &State) {
+        let checks = Checks::of(&state.board);
+        self.moves.retain(|scored| !scored.mv().is_quiet() || checks.include(state, scored.mv()));
     }
 
     #[inline(always)]

@@ -1,24 +1,67 @@
 //! Where the opponent's men attack.
 
-use cozy_chess::{BitBoard, Board, Color, File, Piece, get_bishop_moves, get_knight_moves, get_rook_moves};
+use cozy_chess::{
+    BitBoard, Board, Color, File, Piece, get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves,
+};
 
-/// For each of the mover's pieces, the squares on which a lesser man could take it.
-#[inline(always)]
-pub fn by_lesser_men(board: &Board) -> [BitBoard; Piece::NUM] {
-    let them = !board.side_to_move();
-    let (theirs, occupied) = (|piece| board.colored_pieces(them, piece), board.occupied());
-    let by_pawns = pawn_attacks(theirs(Piece::Pawn), them);
-    let mut by_minors = by_pawns;
-    for knight in theirs(Piece::Knight) {
-        by_minors |= get_knight_moves(knight);
+/// The squares that the opponent attacks, by the most valuable man that it takes to do so.
+#[derive(Clone, Copy, Default)]
+pub struct Threats {
+    by_pawns: BitBoard,
+    by_minors: BitBoard,
+    by_rooks: BitBoard,
+    /// But for the king's.
+    by_army: BitBoard,
+}
+
+impl Threats {
+    #[inline(always)]
+    pub fn against(board: &Board, us: Color) -> Self {
+        // A king cannot step back along the line on which it is attacked.
+        let occupied = board.occupied() - board.colored_pieces(us, Piece::King);
+        let theirs = |piece| board.colored_pieces(!us, piece).into_iter();
+        let diagonally = |so_far, from| so_far | get_bishop_moves(from, occupied);
+        let straight = |so_far, from| so_far | get_rook_moves(from, occupied);
+        let by_pawns = pawn_attacks(board.colored_pieces(!us, Piece::Pawn), !us);
+        let by_leapers = theirs(Piece::Knight).fold(by_pawns, |so_far, from| so_far | get_knight_moves(from));
+        let by_minors = theirs(Piece::Bishop).fold(by_leapers, diagonally);
+        let by_rooks = theirs(Piece::Rook).fold(by_minors, straight);
+        let by_army =
+            theirs(Piece::Queen).fold(by_rooks, |so_far, from| straight(diagonally(so_far, from), from));
+        Self { by_pawns, by_minors, by_rooks, by_army }
     }
-    for bishop in theirs(Piece::Bishop) {
-        by_minors |= get_bishop_moves(bishop, occupied);
+
+    #[inline(always)]
+    pub fn squares(&self) -> BitBoard {
+        self.by_army
     }
-    let by_rooks = theirs(Piece::Rook)
-        .into_iter()
-        .fold(by_minors, |so_far, rook| so_far | get_rook_moves(rook, occupied));
-    [BitBoard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, BitBoard::EMPTY]
+
+    /// Where a lesser man could take `piece`.
+    #[inline(always)]
+    pub fn to(&self, piece: Piece) -> BitBoard {
+        let none = BitBoard::EMPTY;
+        [none, self.by_pawns, self.by_pawns, self.by_minors, self.by_rooks, none][piece as usize]
+    }
+
+    /// Whether a piece of `us` is attacked by a lesser man, or attacked and not `guarded`.
+    #[inline(always)]
+    pub fn win_a_piece(&self, board: &Board, us: Color, guarded: BitBoard) -> bool {
+        let loose = self.by_army - guarded - get_king_moves(board.king(us));
+        let minors = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
+        let at_risk = minors & (self.by_pawns | loose)
+            | board.pieces(Piece::Rook) & (self.by_minors | loose)
+            | board.pieces(Piece::Queen) & (self.by_rooks | loose);
+        !at_risk.is_disjoint(board.colors(us))
+    }
+
+    /// Two for each attacked square beside the king, and one for each flight square that it has fewer than two.
+    #[inline(always)]
+    pub fn pressure(&self, board: &Board) -> u32 {
+        let us = board.side_to_move();
+        let around = get_king_moves(board.king(us));
+        let flights = around - board.colors(us) - self.by_army - get_king_moves(board.king(!us));
+        2 * (around & self.by_army).len() + 2_u32.saturating_sub(flights.len())
+    }
 }
 
 /// The squares that pawns of `color` would attack from `squares`.

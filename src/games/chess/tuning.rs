@@ -4,7 +4,7 @@ use crate::search::alphabeta::Tuning;
 
 pub const SEARCH: Tuning = Tuning {
     aspiration_min_depth: 4,
-    aspiration_margin: 20,
+    aspiration_margin: 16,
 
     reverse_futility_max_depth: 8,
     reverse_futility_margin_per_ply: 75,
@@ -15,22 +15,27 @@ pub const SEARCH: Tuning = Tuning {
     null_move_min_depth: 3,
     null_move_reduction: 4,
     null_move_depth_per_ply: 4,
-    null_move_lead_per_ply: 200,
+    null_move_lead_per_ply: 130,
     null_move_max_lead_plies: 3,
     null_move_verification_depth: 12,
 
-    probcut_downward_lead: 300,
+    attack_start_depth: 10,
+    attack_plies: 10,
+    attack_min_lead: 200,
+    null_move_depth_under_attack: 4,
+
+    static_try_max_height: 2,
 
     internal_reduction_min_depth: 4,
 
     late_move_count: 4,
     futility_max_depth: 7,
     futility_margin: 120,
-    futility_margin_per_ply: 100,
+    futility_margin_per_ply: 110,
     history_pruning_per_ply: 3000,
     history_pruning_max_depth: 4,
     quiet_exchange_loss_per_square_ply: 25,
-    capture_exchange_loss_per_ply: 100,
+    capture_exchange_loss_per_ply: 110,
 
     singular_min_depth: 7,
     singular_entry_slack: 3,
@@ -39,12 +44,14 @@ pub const SEARCH: Tuning = Tuning {
 
     reduction_base: 800,
     reduction_growth: 420,
-    reduction_at_cut_node: 1024,
+    reduction_at_cut_node: 1500,
     reduction_when_not_improving: 600,
     reduction_relief_on_pv: 1024,
     reduction_relief_for_forcing: 800,
     reduction_relief_for_captures: 1024,
-    history_per_reduced_ply: 10_000,
+    reduction_relief_in_attack: 1500,
+    reduction_relief_at_root_percent: 50,
+    history_per_reduced_ply: 7500,
     deeper_research_margin: 70,
 
     horizon_futility_margin: 150,
@@ -73,6 +80,10 @@ pub const HISTORY_BONUS_LIMIT: i32 = 2200;
 pub const VICTIM_WEIGHT: i32 = 16;
 /// How many points of history it counts for to leave, or to enter, a square that a lesser man attacks.
 pub const THREAT_WEIGHT: i32 = 12_000;
+/// And to give check.
+pub const CHECK_WEIGHT: i32 = 10_000;
+/// A king is under attack from this [pressure](super::threats::Threats::pressure) up.
+pub const ATTACK_PRESSURE: u32 = 4;
 
 /// Corrections are kept in these fractions of an evaluation unit.
 pub const CORRECTION_GRAIN: i32 = 128;

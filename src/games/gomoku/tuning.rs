@@ -23,7 +23,7 @@ pub const SEARCH: Tuning = Tuning {
     null_move_max_lead_plies: 3,
     null_move_verification_depth: 200,
 
-    probcut_downward_lead: 0,
+    static_try_max_height: 2,
 
     internal_reduction_min_depth: 4,
 

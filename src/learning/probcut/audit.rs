@@ -11,12 +11,12 @@ use super::regression::{interval, tail_share};
 use super::sampling::Sampler;
 use crate::learning::{Purpose, jobs, rng_for};
 use crate::search::alphabeta::Settings;
-use crate::search::alphabeta::probcut::{Fit, Visit, stage_of};
+use crate::search::alphabeta::probcut::{Fit, Quota, Visit};
 use crate::search::{Certainty, Depth, Limits};
 
 /// Each tail must hold between these multiples of the promised share.
 pub const TAIL_TOLERANCE: RangeInclusive<f64> = 0.4..=1.5;
-const VISITS_PER_HEIGHT: usize = 6;
+const QUOTA: Quota = Quota { of_checks: 6, of_static_tries: 6 };
 /// A table that has cut nothing in this many games is not going to.
 const PATIENCE_GAMES: u64 = 20;
 
@@ -175,19 +175,19 @@ impl<G: Calibrated> Audit<'_, G> {
             ))
         });
         for (root, limits, max_height) in midgames.chain(endgame) {
-            for visit in sampler.visits(root, self.settings, limits, VISITS_PER_HEIGHT, &mut rng) {
-                let stage = stage_of(&visit.game, visit.height);
+            for visit in sampler.visits(root, self.settings, limits, QUOTA, &mut rng) {
+                let stage = visit.stage;
                 if visit.height <= max_height && !self.settings.probcut.tries(stage, visit.height).is_empty()
                 {
-                    *cells.entry((stage, visit.height)).or_default() += self.examine(sampler, &visit, stage);
+                    *cells.entry((stage, visit.height)).or_default() += self.examine(sampler, &visit);
                 }
             }
         }
         cells
     }
 
-    fn examine(&self, sampler: &mut Sampler<G>, visit: &Visit<G>, stage: usize) -> Counts {
-        let (&Visit { ref game, height, cut }, techniques) = (visit, self.settings.techniques);
+    fn examine(&self, sampler: &mut Sampler<G>, visit: &Visit<G>) -> Counts {
+        let (&Visit { ref game, stage, height, cut }, techniques) = (visit, self.settings.techniques);
         if let Some(cut) = cut {
             let wrong_cuts = u64::from(!sampler.confirms(game, techniques, height, cut));
             return Counts {
@@ -197,7 +197,7 @@ impl<G: Calibrated> Audit<'_, G> {
                 ..Counts::default()
             };
         }
-        let sample = sampler.measure(game, techniques, height);
+        let sample = sampler.measure(game, stage, techniques, height);
         let mut counts = Counts::default();
         for attempt in self.settings.probcut.tries(stage, height) {
             let Some((shallow, deep)) = sample.pair(attempt.depth, height, self.fit.score_limit) else {

@@ -11,14 +11,16 @@ use super::sampling::{Sample, Sampler, plies_to_end};
 use super::{Calibrated, Design, Pairs};
 use crate::learning::files::{Format, Journal};
 use crate::learning::{Purpose, jobs, rng_for};
-use crate::search::alphabeta::probcut::{Fit, ProbCutTable, Row};
+use crate::search::alphabeta::probcut::{Fit, ProbCutTable, Quota, Row, situations};
 use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Depth, Evaluator, Heuristics, Limits};
 
 const SAMPLES: Format = Format { name: "sigmacut-probcut-samples", version: 1 };
 /// A node is searched this much beyond its own height, so that the rows above it have more to go by.
 const EXTRA_DEPTH: Depth = 2;
-/// A row with fewer samples is extrapolated.
+/// Static tries are cheap to sample, and have many stages and thin tails.
+const QUOTA: Quota = Quota { of_checks: 1, of_static_tries: 50 };
+/// A row with fewer samples is extrapolated, or left out if its try is static.
 const LEAST_SAMPLES: usize = 60;
 /// σ grows as a power of the plies between the two searches: at most as a random walk's does.
 const GREATEST_GROWTH: f64 = 0.5;
@@ -93,18 +95,24 @@ impl<G: Calibrated> Calibration<'_, G> {
                     root,
                     &settings,
                     Limits::depth(height + design.search_surplus),
-                    1,
+                    QUOTA,
                     &mut rng,
                 );
                 for visit in visits.into_iter().filter(|visit| visit.height <= height) {
-                    let depth = height.min(visit.height + EXTRA_DEPTH).min(plies_to_end(&visit.game) - 1);
-                    samples.push(sampler.measure(&visit.game, settings.techniques, depth));
+                    let (stage, extra) = match situations::<G>().contains(&visit.stage) {
+                        true => (visit.stage, 0),
+                        false => (G::Heuristics::stage(&visit.game), EXTRA_DEPTH),
+                    };
+                    let depth = height.min(visit.height + extra).min(plies_to_end(&visit.game) - 1);
+                    samples.push(sampler.measure(&visit.game, stage, settings.techniques, depth));
                 }
             }
             if let Some(endgame) = &design.endgame {
                 for plies in endgame.pairs.nearest_height(0)..=endgame.sampled_plies {
                     let node = sampler.endgame_node(&roots, &settings, plies, &mut rng);
-                    samples.extend(node.map(|game| sampler.measure(&game, settings.techniques, plies)));
+                    samples.extend(node.map(|game| {
+                        sampler.measure(&game, G::Heuristics::STAGES, settings.techniques, plies)
+                    }));
                 }
             }
             samples
@@ -127,6 +135,9 @@ impl<G: Calibrated> Calibration<'_, G> {
                 let too_few = || format!("stage {stage} has too few samples for a fit; play more games");
                 rows.extend(StageFitter { design, samples, stage }.rows(pairs).with_context(too_few)?);
             }
+            rows.extend(
+                situations::<G>().flat_map(|stage| StageFitter { design, samples, stage }.static_rows()),
+            );
             fits.push(Fit {
                 heuristic_pruning: design.heuristic_pruning,
                 techniques: self.techniques(design).names(),
@@ -166,8 +177,19 @@ impl StageFitter<'_> {
             .collect()
     }
 
+    fn static_rows(&self) -> Vec<Row> {
+        (1..)
+            .zip(&self.design.static_thresholds)
+            .filter_map(|(height, &t)| self.fitted(height, 0, t))
+            .collect()
+    }
+
     fn sampled(&self, height: Depth, shallow: Depth) -> Option<Row> {
-        let row = Row { stage: self.stage, height, shallow, t: self.design.threshold, ..Row::default() };
+        self.fitted(height, shallow, self.design.threshold)
+    }
+
+    fn fitted(&self, height: Depth, shallow: Depth, t: f64) -> Option<Row> {
+        let row = Row { stage: self.stage, height, shallow, t, ..Row::default() };
         let points = points(self.samples, &row, self.design.score_limit);
         let line = Regression::least_squares(&points)
             .filter(|line| points.len() >= LEAST_SAMPLES && line.slope > 0.0)?;

@@ -23,6 +23,8 @@ pub struct Design {
     pub heuristic_pruning: bool,
     pub pairs: Pairs,
     pub threshold: f64,
+    /// The t of the static tries, by height from 1. It rises, as an error costs more and a cut saves hardly more.
+    pub static_thresholds: Vec<f64>,
     /// The height of `ProbCut=single`.
     pub single_height: Depth,
     /// Rows up to this height are sampled, and those above it extrapolated.
@@ -56,40 +58,45 @@ pub trait Calibrated: SelfPlay {
     }
 }
 
+impl Design {
+    /// The cheap tries that suit any game beside its heuristic pruning.
+    fn beside_pruning(sampled_height: Depth) -> Self {
+        Self {
+            heuristic_pruning: true,
+            pairs: Pairs::by_rule(2..=32, |height| ((height - 3).max(1)..height).collect()),
+            threshold: 1.6,
+            static_thresholds: vec![1.7, 2.0],
+            single_height: 5,
+            sampled_height,
+            audited_height: 8,
+            search_surplus: 2,
+            score_limit: 1000,
+            parity_period: 1,
+            endgame: None,
+        }
+    }
+}
+
 impl Calibrated for Chess {
     fn design(heuristic_pruning: bool) -> Design {
-        if heuristic_pruning {
-            Design {
+        let pruned = Design::beside_pruning(10);
+        let pairs = Pairs::by_rule(1..=32, |height| match height {
+            ..=3 => vec![0],
+            _ => vec![(height - 4) / 2, height / 2],
+        });
+        match heuristic_pruning {
+            true => pruned,
+            false => Design {
                 heuristic_pruning,
-                pairs: Pairs::by_rule(5..=32, |height| match height {
-                    ..=7 => vec![height - 4],
-                    _ => vec![height / 2 - 2, height - 4],
-                }),
-                threshold: 2.0,
-                single_height: 8,
-                sampled_height: 10,
-                audited_height: 8,
-                search_surplus: 2,
-                score_limit: 1000,
-                parity_period: 1,
-                endgame: None,
-            }
-        } else {
-            Design {
-                heuristic_pruning,
-                pairs: Pairs::by_rule(1..=32, |height| match height {
-                    ..=3 => vec![0],
-                    _ => vec![(height - 4) / 2, height / 2],
-                }),
+                pairs,
                 threshold: 1.0,
+                static_thresholds: Vec::new(),
                 single_height: 4,
                 sampled_height: 6,
                 audited_height: 4,
                 search_surplus: 1,
-                score_limit: 1000,
-                parity_period: 1,
-                endgame: None,
-            }
+                ..pruned
+            },
         }
     }
 }
@@ -105,6 +112,7 @@ impl Calibrated for Othello {
                 depth => vec![depth - 4, depth],
             }),
             threshold: 1.6,
+            static_thresholds: Vec::new(),
             single_height: 8,
             sampled_height: 10,
             audited_height: 7,
@@ -125,27 +133,15 @@ impl Calibrated for Othello {
 
 impl Calibrated for Gomoku {
     fn design(heuristic_pruning: bool) -> Design {
-        let pruned = Design {
-            heuristic_pruning,
-            pairs: Pairs::by_rule(3..=40, |height| match height {
-                ..=5 => vec![0],
-                _ => vec![(height - 4) / 2],
-            }),
-            threshold: 1.5,
-            single_height: 8,
-            sampled_height: 11,
-            audited_height: 8,
-            search_surplus: 2,
-            score_limit: 1000,
-            parity_period: 1,
-            endgame: None,
-        };
+        let pruned = Design::beside_pruning(11);
         let pairs = Pairs::by_rule(1..=40, |height| if height < 4 { vec![0] } else { vec![0, height / 2] });
         match heuristic_pruning {
             true => pruned,
             false => Design {
+                heuristic_pruning,
                 pairs,
                 threshold: 1.0,
+                static_thresholds: Vec::new(),
                 single_height: 3,
                 sampled_height: 3,
                 audited_height: 2,

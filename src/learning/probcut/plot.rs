@@ -9,13 +9,15 @@ const CELL: f64 = SIDE + MARGIN + 12.0;
 const HEADING: f64 = 40.0;
 /// More points than this would only blacken a panel.
 const MOST_POINTS: usize = 400;
+/// More stages than this would only shrink the panels.
+const MOST_STAGES: usize = 6;
 
 /// A row of panels for each fit's lowest and highest sampled pair, with a panel for each stage.
 pub fn svg(table: &ProbCutTable, samples: &Samples) -> String {
     let mut panels = String::new();
     let (mut columns, mut lines) = (1, 0);
     for (fit, samples) in table.fits.iter().zip(samples) {
-        let stages = fit.rows.chunk_by(|a, b| a.stage == b.stage);
+        let stages = fit.rows.chunk_by(|a, b| a.stage == b.stage).take(MOST_STAGES);
         for (column, rows) in stages.enumerate() {
             let mut sampled = rows.iter().filter(|row| !row.extrapolated);
             for (line, row) in [sampled.next(), sampled.next_back()].into_iter().flatten().enumerate() {

@@ -3,7 +3,7 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 use statrs::statistics::{Data, OrderStatistics, Statistics};
 
-/// Residuals count as normal while their quantiles imply a σ this near to their deviation.
+/// Residuals count as normal while their quantiles lie within this share of t·σ from where they should.
 const NORMAL_TOLERANCE: f64 = 0.1;
 /// Scores are whole numbers, so no model is surer than this.
 const LEAST_SIGMA: f64 = 1.0;
@@ -39,8 +39,10 @@ impl Regression {
         let mut residuals = Data::new(points.iter().map(|(x, y)| y - self.slope * x).collect::<Vec<_>>());
         let [low, high] =
             [tail_share(threshold), 1.0 - tail_share(threshold)].map(|share| residuals.quantile(share));
-        let sigma = ((high - low) / (2.0 * threshold)).max(LEAST_SIGMA);
-        let is_normal = (sigma / self.sigma - 1.0).abs() <= NORMAL_TOLERANCE;
+        let (margin, sigma) = (threshold * self.sigma, ((high - low) / (2.0 * threshold)).max(LEAST_SIGMA));
+        let is_normal = [self.intercept - low, high - self.intercept]
+            .into_iter()
+            .all(|reach| (reach / margin - 1.0).abs() <= NORMAL_TOLERANCE);
         if is_normal { self } else { Self { intercept: (low + high) / 2.0, sigma, ..self } }
     }
 }
@@ -75,12 +77,15 @@ mod tests {
 
     #[test]
     fn heavy_skewed_tails_still_get_the_promised_share_on_each_side() {
-        let points = points(|z| 30.0 * z.exp());
-        let fit = Regression::least_squares(&points).unwrap().true_to_tails(&points, 1.5);
-        for side in [-1.0, 1.0] {
-            let beyond =
-                points.iter().filter(|(x, y)| side * (y - fit.slope * x - fit.intercept) > 1.5 * fit.sigma);
-            assert!((beyond.count() as f64 / 4000.0 - 0.0668).abs() < 0.002, "{fit:?}");
+        // The second has the width of a normal distribution, but not its middle.
+        for points in [points(|z| 30.0 * z.exp()), points(|z| 30.0 * z + 6.0 * z * z)] {
+            let fit = Regression::least_squares(&points).unwrap().true_to_tails(&points, 1.5);
+            for side in [-1.0, 1.0] {
+                let beyond = points
+                    .iter()
+                    .filter(|(x, y)| side * (y - fit.slope * x - fit.intercept) > 1.5 * fit.sigma);
+                assert!((beyond.count() as f64 / 4000.0 - 0.0668).abs() < 0.002, "{fit:?}");
+            }
         }
     }
 

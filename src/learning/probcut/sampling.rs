@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Calibrated;
 use crate::game::Score;
 use crate::learning::self_play;
-use crate::search::alphabeta::probcut::{Cut, Visit, stage_of};
+use crate::search::alphabeta::probcut::{Cut, Quota, Visit, situations};
 use crate::search::alphabeta::{Recorder, Settings, Techniques};
 use crate::search::{Depth, Limits, Pool, Unsupervised, Window};
 
@@ -46,7 +46,7 @@ pub fn plies_to_end(game: &impl Calibrated) -> Depth {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     pub stage: usize,
-    /// By depth, from 0.
+    /// By depth, from 0. For a static try, the first is the evaluation itself.
     pub scores: Vec<i32>,
     /// Of an endgame: the plies to its end, and its exact value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -94,17 +94,17 @@ impl<G: Calibrated> Sampler<G> {
         Roots(open_positions)
     }
 
-    /// Searches `root` and returns up to `per_height` nodes, and as many cuts, of each height.
+    /// Searches `root` and returns some of its nodes and cuts.
     pub fn visits(
         &mut self,
         root: &G,
         settings: &Settings,
         limits: Limits,
-        per_height: usize,
+        quota: Quota,
         rng: &mut ChaCha8Rng,
     ) -> Vec<Visit<G>> {
         let pool = self.fresh(settings.clone());
-        *pool.recorder() = Some(Recorder::new(per_height, ChaCha8Rng::from_rng(rng)));
+        *pool.recorder() = Some(Recorder::new(quota, ChaCha8Rng::from_rng(rng)));
         pool.search(root, &Limits { nodes: Some(MOST_NODES_PER_ROOT), ..limits }.into(), &mut Unsupervised);
         pool.recorder().take().into_iter().flat_map(Recorder::into_visits).collect()
     }
@@ -119,8 +119,8 @@ impl<G: Calibrated> Sampler<G> {
         rng: &mut ChaCha8Rng,
     ) -> Option<G> {
         let distance = rng.random_range(4..=5);
-        let visits =
-            self.visits(roots.ending_in(plies + distance)?, settings, Limits::depth(distance + 2), 1, rng);
+        let (root, quota) = (roots.ending_in(plies + distance)?, Quota { of_checks: 1, of_static_tries: 0 });
+        let visits = self.visits(root, settings, Limits::depth(distance + 2), quota, rng);
         visits
             .into_iter()
             .find(|visit| visit.height == 2 && plies_to_end(&visit.game) == plies)
@@ -128,18 +128,17 @@ impl<G: Calibrated> Sampler<G> {
     }
 
     /// To the end of the game, if that is no further than `height`.
-    pub fn measure(&mut self, game: &G, techniques: Techniques, height: Depth) -> Sample {
+    pub fn measure(&mut self, game: &G, stage: usize, techniques: Techniques, height: Depth) -> Sample {
         let is_solved = plies_to_end(game) <= height;
         let last_depth = if is_solved { ENDGAME_SHALLOW_DEPTH.min(height - 1) } else { height };
         let pool = self.fresh(Settings::without_probcut(techniques));
-        let scores =
+        let mut scores: Vec<i32> =
             pool.scores_at(game, Window::FULL, 0..=last_depth).into_iter().map(|score| score.0).collect();
-        let solve = || pool.search(game, &Limits::exact().into(), &mut Unsupervised).lines[0].score.0;
-        Sample {
-            stage: stage_of(game, height),
-            scores,
-            solved: is_solved.then(solve).map(|value| (height, value)),
+        if situations::<G>().contains(&stage) {
+            scores[0] = pool.evaluate(game).0;
         }
+        let solve = || pool.search(game, &Limits::exact().into(), &mut Unsupervised).lines[0].score.0;
+        Sample { stage, scores, solved: is_solved.then(solve).map(|value| (height, value)) }
     }
 
     /// Whether the search that a cut spared would have ended on the same side of the window.

@@ -3,6 +3,7 @@
 //! `deepening` drives `root`, which searches each move with `node`. A node tries `pruning` and `probcut`,
 //! then searches its `moves`, down to the `horizon`.
 
+mod attack;
 mod deepening;
 mod endgame;
 mod horizon;

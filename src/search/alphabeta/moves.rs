@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 
+use super::attack::Role;
 use super::node::{Best, Node};
 use super::turns::Turns;
 use super::{Search, Searched, Techniques};
@@ -97,7 +98,7 @@ impl<G: Searchable> Search<'_, G> {
 
     #[inline(always)]
     pub(super) fn candidate(&self, mv: G::Move, index: usize, promise: i32) -> Candidate<G::Move> {
-        let history = self.worker.heuristics.history(&self.game, mv) + promise;
+        let history = self.worker.heuristics.history(&self.game, mv, self.ply) + promise;
         Candidate { mv, index, is_quiet: G::Heuristics::is_quiet(&self.game, mv), history }
     }
 
@@ -145,17 +146,22 @@ impl<G: Searchable> Search<'_, G> {
         if self.seeks_short_mate(node.window) {
             return false;
         }
+        let loses_too_much =
+            || self.loses_exchange(candidate.mv, self.tuning().capture_exchange_loss_per_ply * node.depth);
         if !candidate.is_quiet {
-            return self
-                .loses_exchange(candidate.mv, self.tuning().capture_exchange_loss_per_ply * node.depth);
+            return loses_too_much();
         }
         let likely_depth = self.likely_depth(node, candidate);
-        if !PV && self.is_too_late(node, candidate) || self.is_futile(node, likely_depth) {
+        let is_hopeless = !PV && self.is_too_late(node, candidate) || self.is_futile(node, likely_depth);
+        if is_hopeless {
             picker.skip_quiet_moves();
+        }
+        let is_forcing = || G::Heuristics::is_forcing(&self.game, candidate.mv);
+        if (is_hopeless || self.has_bad_history(node, candidate)) && !is_forcing() {
             return true;
         }
         let allowed_loss = self.tuning().quiet_exchange_loss_per_square_ply * likely_depth * likely_depth;
-        self.has_bad_history(node, candidate) || self.loses_exchange(candidate.mv, allowed_loss)
+        self.loses_exchange(candidate.mv, allowed_loss) && (!is_forcing() || loses_too_much())
     }
 
     #[inline(always)]
@@ -176,6 +182,7 @@ impl<G: Searchable> Search<'_, G> {
     fn is_futile(&self, node: &Node<G::Move>, depth: Depth) -> bool {
         self.uses(Techniques::FUTILITY)
             && !node.is_forced
+            && node.role != Some(Role::Attacker)
             && depth <= self.tuning().futility_max_depth
             && node.evaluation + self.futility_margin(depth) <= node.window.alpha
     }
@@ -303,8 +310,11 @@ impl<G: Searchable> Search<'_, G> {
             + when(!node.is_improving, tuning.reduction_when_not_improving)
             - when(node.was_pv, tuning.reduction_relief_on_pv)
             - when(is_forcing, tuning.reduction_relief_for_forcing)
+            - when(is_forcing && node.role == Some(Role::Attacker), tuning.reduction_relief_in_attack)
             - when(!candidate.is_quiet, tuning.reduction_relief_for_captures)
             - candidate.history * ONE_PLY / tuning.history_per_reduced_ply;
-        (fractions / ONE_PLY).max(0)
+        let is_root_move = self.ply == 1;
+        let relief = when(is_root_move, fractions * tuning.reduction_relief_at_root_percent / 100);
+        ((fractions - relief) / ONE_PLY).max(0)
     }
 }

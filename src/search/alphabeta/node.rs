@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::attack::Role;
 use super::table::{Entry, Selectivity};
 use super::{Search, Searched, Techniques};
 use crate::game::{MAX_PLY, Score};
@@ -24,6 +25,7 @@ pub(super) struct Node<M> {
     pub was_pv: bool,
     /// The evaluation has risen since the mover's last turn.
     pub is_improving: bool,
+    pub role: Option<Role>,
     pub entry: Option<Entry<M>>,
     pub table_move: Option<M>,
     /// The move that a singular search leaves out.
@@ -142,8 +144,7 @@ impl<G: Searchable> Search<'_, G> {
     pub(super) fn probe_table(&self, depth: Depth) -> Option<Entry<G::Move>> {
         let mut entry = self.table.probe(self.game.key())?;
         let comes_too_late = |plies| plies > G::Heuristics::plies_until_draw(&self.game);
-        if self.is_isolated()
-            || !entry.selectivity.answers(self.selectivity_at(depth))
+        if !entry.selectivity.answers(self.selectivity_at(depth))
             || entry.score.mate_distance().is_some_and(comes_too_late)
         {
             entry.bound = None;
@@ -183,7 +184,11 @@ impl<G: Searchable> Search<'_, G> {
         let (raw_evaluation, evaluation) =
             if is_forced { (Score::DRAW, Score::DRAW) } else { self.evaluate(entry) };
         self.evaluations[self.ply] = (!is_forced).then_some(evaluation);
+        if depth > 0 || is_forced {
+            self.worker.heuristics.survey(&self.game, self.ply);
+        }
         Node {
+            role: if depth > 0 { self.role_in_attack(window, self.evaluations[self.ply]) } else { None },
             window,
             depth,
             expects_cut,
@@ -273,9 +278,6 @@ impl<G: Searchable> Search<'_, G> {
         bound: Bound,
         mv: Option<G::Move>,
     ) {
-        if self.is_isolated() {
-            return;
-        }
         let entry = Entry {
             best_move: mv,
             score: score.seen_from_node(self.ply),

@@ -1,5 +1,6 @@
 //! Ways to settle a null-window node without searching its moves. None of them invents a decided score.
 
+use super::attack::Role;
 use super::node::Node;
 use super::{Search, Searched, Techniques};
 use crate::game::Score;
@@ -34,14 +35,18 @@ impl<G: Searchable> Search<'_, G> {
 
     /// So far above beta that the few plies left will not bring it down.
     #[inline(always)]
-    fn reverse_futility(&self, node: &Node<G::Move>) -> Option<Score> {
-        let margin =
-            self.tuning().reverse_futility_margin_per_ply * (node.depth - Depth::from(node.is_improving));
+    fn reverse_futility(&mut self, node: &Node<G::Move>) -> Option<Score> {
         let lead = node.estimate - node.window.beta;
-        (self.uses(Techniques::REVERSE_FUTILITY)
-            && node.depth <= self.tuning().reverse_futility_max_depth
-            && lead >= margin)
-            .then(|| node.window.beta + lead / 2)
+        if !G::Heuristics::TECHNIQUES.prunes() || lead < 0 || node.role == Some(Role::Defender) {
+            return None;
+        }
+        let is_enough = self.static_try(node).unwrap_or_else(|| {
+            let plies = node.depth - Depth::from(node.is_improving);
+            self.uses(Techniques::REVERSE_FUTILITY)
+                && node.depth <= self.tuning().reverse_futility_max_depth
+                && lead >= self.tuning().reverse_futility_margin_per_ply * plies
+        });
+        is_enough.then(|| node.window.beta + lead / 2)
     }
 
     /// So far below alpha that only the moves of the horizon could help, and they do not.
@@ -49,6 +54,7 @@ impl<G: Searchable> Search<'_, G> {
     fn razor(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
         if !self.uses(Techniques::RAZORING)
             || node.depth > self.tuning().razoring_max_depth
+            || node.role == Some(Role::Attacker)
             || node.estimate + self.tuning().razoring_margin_per_ply * node.depth > node.window.alpha
         {
             return Ok(None);
@@ -74,6 +80,10 @@ impl<G: Searchable> Search<'_, G> {
             ((node.estimate - beta) / tuning.null_move_lead_per_ply).min(tuning.null_move_max_lead_plies);
         let depth =
             node.depth - tuning.null_move_reduction - node.depth / tuning.null_move_depth_per_ply - for_lead;
+        let depth = match node.role {
+            Some(Role::Defender) => depth.max(tuning.null_move_depth_under_attack.min(node.depth - 2)),
+            _ => depth,
+        };
         self.play_null_move();
         let score = -self.search::<false>(-node.window, depth, !node.expects_cut)?;
         self.undo();

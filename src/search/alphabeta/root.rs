@@ -65,6 +65,7 @@ impl<G: Searchable> Shared<'_, G> {
 impl<G: Searchable> Search<'_, G> {
     /// Orders the moves for the first iteration: by the oracle's rank, then as any node would.
     pub(super) fn order_root_moves(&mut self, roots: &mut [RootMove<G::Move>]) {
+        self.worker.heuristics.survey(&self.game, 0);
         let mut picker = PickerOf::<G>::new(Scope::All, self.table_move(), 0);
         let order: Vec<_> = std::iter::from_fn(|| {
             picker.next(&self.game, &self.worker.heuristics, &mut self.worker.evaluator)

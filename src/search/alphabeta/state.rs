@@ -79,6 +79,8 @@ pub struct Search<'a, G: Searchable> {
     pub selective_depth: Ply,
     /// The corrected evaluation at each ply of the current line; `None` where the mover was forced.
     pub(super) evaluations: [Option<Score>; MAX_PLY + 1],
+    /// Whether the mover was under attack at each of the first plies of the current line.
+    pub(super) under_attack: [bool; MAX_PLY + 1],
     /// No null move is tried nearer to the root than this.
     pub(super) null_move_min_ply: Ply,
     /// How many of ProbCut's checks the current node lies within.
@@ -117,6 +119,7 @@ impl<'a, G: Searchable> Search<'a, G> {
             root_depth: 0,
             selective_depth: 0,
             evaluations: [None; MAX_PLY + 1],
+            under_attack: [false; MAX_PLY + 1],
             null_move_min_ply: 0,
             probcut_level: 0,
             endgame_threshold: None,

@@ -59,9 +59,16 @@ tunables! {
     /// From here on a null-move cut is verified by a search without null moves, against zugzwang.
     null_move_verification_depth = 0,
 
-    /// Beside heuristic pruning, ProbCut cuts downward only if the estimate is this far below the check's
-    /// bound, since a sacrifice looks bad to every shallow search.
-    probcut_downward_lead = 0,
+    /// An attack is looked for in a ply more for each of an iteration's depth beyond this, up to `attack_plies`.
+    attack_start_depth = 0,
+    attack_plies = 0,
+    /// How far beyond the window the defender must be.
+    attack_min_lead = 0,
+    /// The defender's null search is at least this deep, so that it sees a threat of mate.
+    null_move_depth_under_attack = 0,
+
+    /// Up to this height, the margins of reverse futility are those of the ProbCut table, if it has them.
+    static_try_max_height = 0,
 
     /// ProbCut's checks lie within each other at most this deep; Buro's form has 1.
     probcut_levels = 1,
@@ -85,6 +92,7 @@ tunables! {
     history_pruning_per_ply = 0,
     history_pruning_max_depth = 0,
     quiet_exchange_loss_per_square_ply = 0,
+    /// A quiet move that is forcing may lose as much.
     capture_exchange_loss_per_ply = 0,
     /// Unless this is 0, moves are pruned even where all before them lose, and the node is then worth minus this.
     /// Every defence is searched only where the window lies below that.
@@ -105,6 +113,9 @@ tunables! {
     reduction_relief_on_pv = 0,
     reduction_relief_for_forcing = 0,
     reduction_relief_for_captures = 0,
+    /// A further relief for the attacker's forcing moves.
+    reduction_relief_in_attack = 0,
+    reduction_relief_at_root_percent = 0,
     /// The history that is worth one ply of reduction.
     history_per_reduced_ply = 1,
     /// A reduced move that beats the best score by this much is searched again a ply deeper.

@@ -1,11 +1,13 @@
 //! Buro's ProbCut and Multi-ProbCut: a shallow search predicts a deep one, and a confident prediction cuts.
 
+mod cheap;
 mod plan;
 mod recorder;
 mod table;
 
+pub use cheap::situations;
 pub use plan::{Mode, Plan};
-pub use recorder::{Cut, Recorder, Visit};
+pub use recorder::{Cut, Quota, Recorder, Visit};
 pub use table::{Fit, ProbCutTable, Row};
 
 use super::node::Node;
@@ -28,11 +30,16 @@ impl<G: Searchable> Search<'_, G> {
         if i32::from(self.probcut_level) >= self.tuning().probcut_levels {
             return Ok(None);
         }
-        if let Some(recorder) = &mut self.worker.recorder {
-            recorder.offer(&self.game, node.depth, None);
-        }
         let plan = &self.shared.settings.probcut;
-        if !plan.cuts_at(node.depth) || is_solving && self.endgame_threshold.is_none() {
+        if !plan.cuts_at(node.depth) && self.worker.recorder.is_none() {
+            return Ok(None);
+        }
+        let stage = stage_of(&self.game, node.depth);
+        self.record(stage, node, None);
+        if self.selectivity.is_heuristic() {
+            return self.cheap_tries(node, stage);
+        }
+        if is_solving && self.endgame_threshold.is_none() {
             return Ok(None);
         }
         // The evaluation says which side of the window is worth a probe.
@@ -42,16 +49,11 @@ impl<G: Searchable> Search<'_, G> {
             (Bound::Upper, node.window.alpha)
         };
         let (score, edge) = if is_solving { Self::on_final_margins(edge, bound) } else { (edge, edge) };
-        for attempt in plan.tries(stage_of(&self.game, node.depth), node.depth) {
+        for attempt in plan.tries(stage, node.depth) {
             let attempt = attempt.at(self.endgame_threshold.filter(|_| is_solving));
             let Some(window) = attempt.check_window(edge, bound) else { continue };
-            if self.is_worth_checking(node, window, bound)
-                && window.bound_of(self.check(node, window, attempt.depth)?) == bound
-            {
-                if let Some(recorder) = &mut self.worker.recorder {
-                    let cut = Cut { window: node.window, bound, threshold: attempt.threshold };
-                    recorder.offer(&self.game, node.depth, Some(cut));
-                }
+            if window.bound_of(self.check(node, window, attempt.depth)?) == bound {
+                self.record(stage, node, Some((bound, attempt.threshold)));
                 self.doubts += u64::from(is_solving);
                 self.store(node, node.depth, score, bound, None);
                 return Ok(Some(score));
@@ -60,22 +62,13 @@ impl<G: Searchable> Search<'_, G> {
         Ok(None)
     }
 
-    /// Beside heuristic pruning, the nodes left to ProbCut are the treacherous ones and a failed check costs
-    /// more than a cut saves. There a check may only confirm what the estimate already says.
+    /// Offers a node to the recorder: before its tries, or with the bound and the t of the one that cut it.
     #[inline(always)]
-    fn is_worth_checking(&self, node: &Node<G::Move>, window: Window, bound: Bound) -> bool {
-        let lead = match bound {
-            Bound::Lower => node.estimate - window.beta,
-            _ => window.alpha - node.estimate - self.tuning().probcut_downward_lead,
-        };
-        !self.selectivity.is_heuristic() || lead >= 0 && !node.was_pv
-    }
-
-    /// Heuristic pruning leaves bounds in the table that hold only near the window that made them. A check
-    /// has another window, so beside such pruning it neither reads scores nor stores any.
-    #[inline(always)]
-    pub(super) fn is_isolated(&self) -> bool {
-        self.probcut_level > 0 && self.selectivity.is_heuristic()
+    fn record(&mut self, stage: usize, node: &Node<G::Move>, cut: Option<(Bound, f64)>) {
+        if let Some(recorder) = &mut self.worker.recorder {
+            let cut = cut.map(|(bound, threshold)| Cut { window: node.window, bound, threshold });
+            recorder.offer(&self.game, stage, node.depth, cut);
+        }
     }
 
     /// A shallow search of the same position.

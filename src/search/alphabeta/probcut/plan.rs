@@ -11,7 +11,7 @@ use crate::search::{Bound, Depth, Window};
 pub enum Mode {
     /// Every row.
     Multi,
-    /// One height and its deepest try.
+    /// One height and its deepest try, or beside heuristic pruning its shallowest, which alone searches.
     Single,
     Off,
 }
@@ -49,9 +49,11 @@ impl Try {
     #[inline]
     pub fn check_window(&self, score: Score, bound: Bound) -> Option<Window> {
         let margin = if bound == Bound::Lower { self.margin } else { -self.margin };
-        let edge = ((f64::from(score.0) + margin - self.intercept) / self.slope).round();
+        let edge = (f64::from(score.0) + margin - self.intercept) / self.slope;
+        // `round` is a library call on a baseline processor.
+        let edge = (edge + 0.5_f64.copysign(edge)) as i32;
         let window = if bound == Bound::Lower { Window::reaching } else { Window::above };
-        (edge.abs() <= self.score_limit.into()).then(|| window(Score(edge as i32)))
+        (-self.score_limit..=self.score_limit).contains(&edge).then(|| window(Score(edge)))
     }
 }
 
@@ -65,12 +67,12 @@ pub struct Plan {
 impl Plan {
     /// `threshold` replaces the t of every row.
     pub fn new(fit: &Fit, mode: Mode, threshold: Option<f64>) -> Self {
-        let is_deepest = |row: &Row| {
-            !fit.rows.iter().any(|other| other.cell() == row.cell() && other.shallow > row.shallow)
-        };
+        let rank = |row: &Row| if fit.heuristic_pruning { -row.shallow } else { row.shallow };
+        let is_chief =
+            |row: &Row| !fit.rows.iter().any(|other| other.cell() == row.cell() && rank(other) > rank(row));
         let is_used = |row: &&Row| match mode {
             Mode::Multi => true,
-            Mode::Single => row.height == fit.single_height && is_deepest(row),
+            Mode::Single => row.height == fit.single_height && is_chief(row),
             Mode::Off => false,
         };
         let mut by_height: Vec<Vec<Vec<Try>>> = Vec::new();
