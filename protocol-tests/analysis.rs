@@ -59,6 +59,23 @@ fn a_game_gets_its_blunder_marked_in_a_record_that_reads_back_and_in_a_graph() {
 }
 
 #[test]
+fn a_mate_that_is_found_after_a_move_is_that_move_s_score() {
+    let ending =
+        "[FEN \"4kb1r/p2B1ppp/4qn2/4p1B1/4P3/1Q6/PPP2PPP/2KR4 b k - 0 15\"]\n\n15... Nxd7 16. Qb8+ 1-0\n";
+    let game = Folder::with(&[("a.pgn", ending)]).json("analyze a.pgn --nodes 20000");
+    assert_eq!(column(game["moves"].as_array().unwrap(), "mate"), json!([-2, 2]));
+}
+
+#[test]
+fn an_othello_game_in_sgf_needs_no_flag_and_its_record_names_the_marked_plies() {
+    let wipe_out = "(;GM[2]SZ[8]AB[ed][de]AW[dd][ee];B[dc];W[cc];B[bc];W[db];B[ea];W[df];B[dg];W[ec];B[fd])";
+    let folder = Folder::with(&[("a.sgf", wipe_out)]);
+    let game = folder.json("analyze a.sgf --depth 6 --record a.ggf");
+    assert_eq!((&game["moves"][7]["move"], &game["moves"][7]["mark"]), (&json!("e3"), &json!("blunder")));
+    assert!(folder.read("a.ggf").contains(" 8??]"), "{}", folder.read("a.ggf"));
+}
+
+#[test]
 fn a_killed_analysis_goes_on_to_the_same_record() {
     let folder = Folder::with(&[("a.pgn", &SCHOLARS_MATE.repeat(12))]);
     let analyze = |name| format!("analyze a.pgn --nodes 20000 --record {name}");

@@ -36,6 +36,16 @@ fn a_shard_of_another_run_or_an_unfinished_one_is_not_merged_in_silence() {
 }
 
 #[test]
+fn a_file_that_set_names_is_found_although_the_league_lies_in_another_folder() {
+    let folder = Folder::with(&[("my.toml", include_str!("../weights/chess-probcut.toml"))]);
+    fs::create_dir(folder.path("shared")).unwrap();
+    fs::write(folder.path("shared/a.toml"), "games = 2\n[[player]]\ndepth = 1\n[[player]]\ndepth = 2")
+        .unwrap();
+    folder.text("league shared/a.toml --set ProbCutFile=my.toml");
+    assert_eq!(folder.read("shared/a.jsonl").matches("my.toml").count(), 8);
+}
+
+#[test]
 fn genfens_gives_the_same_distinct_playable_positions_for_a_seed() {
     let folder = Folder::with(&[("my book.epd", "4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\n")]);
     let output = folder.text("genfens_6_seed_7_book_None quit");

@@ -33,7 +33,9 @@ def pack(name: str, programs: list[Path], kind: str, output: Path) -> Path:
     with tempfile.TemporaryDirectory() as staging:
         folder = Path(staging, name)
         shutil.copytree(ROOT / "docs", folder / "docs")
-        shutil.copytree(ROOT / "examples", folder / "examples", ignore=shutil.ignore_patterns("*.jsonl", "*.pgn"))
+        shutil.copytree(
+            ROOT / "examples", folder / "examples", ignore=shutil.ignore_patterns("*.jsonl", "*.pgn")
+        )
         for file in [*programs, *(ROOT / document for document in DOCUMENTS)]:
             shutil.copy(file, folder)
         return Path(shutil.make_archive(str(output / name), kind, staging, name))

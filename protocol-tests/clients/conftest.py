@@ -26,3 +26,8 @@ def syzygy_folder():
     if not folder.is_dir():
         pytest.skip(f"no tablebases in {folder}")
     return folder
+
+
+@pytest.fixture(scope="session")
+def connect_four(program):
+    return str(Path(program).parent / "examples/connect_four")

@@ -107,7 +107,7 @@ def solver(setup: Setup) -> Iterator[str]:
 def deep_solver(setup: Setup) -> Iterator[str]:
     lines = solve(setup, fforum(setup, 50, 59), setup.concurrency, "Hash=1024")
     right, seconds, nodes = (sum(line[key] for line in lines) for key in ("correct", "seconds", "nodes"))
-    yield f"FForum 50-59 on {setup.concurrency} threads: {right} of 10 right in {seconds:.0f} s and {nodes} nodes"
+    yield f"FForum 50-59: {right} of {len(lines)} right in {seconds:.0f} s and {nodes} nodes"
 
 
 def against(setup: Setup, seconds: float, games: int, name: str, *opponent: str) -> Match:
@@ -120,7 +120,9 @@ def against(setup: Setup, seconds: float, games: int, name: str, *opponent: str)
 
 def grhino(setup: Setup) -> Iterator[str]:
     # Its clock is only there to be long enough: it searches to a fixed depth.
-    yield str(against(setup, 0.5, 200, "GRhino", f"cmd={setup.grhino}", "arg=--mid=6", "arg=--book=0", "tc=600"))
+    yield str(
+        against(setup, 0.5, 200, "GRhino", f"cmd={setup.grhino}", "arg=--mid=6", "arg=--book=0", "tc=600")
+    )
 
 
 def ntest(setup: Setup) -> Iterator[str]:

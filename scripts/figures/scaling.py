@@ -48,4 +48,4 @@ def measure(setup: Setup) -> Iterator[str]:
         usual, tenfold = (
             min(seconds(setup, arguments, text_of(count)) for _ in range(RUNS)) for count in (size, 10 * size)
         )
-        yield f"{name}: {usual:.3f} s for {size}, and {tenfold / usual:.1f} times as long for ten times as many"
+        yield f"{name}: {usual:.3f} s for {size}; {tenfold / usual:.1f} times as long for ten times as many"

@@ -91,9 +91,12 @@ impl<G: Playable + Recorded> Analyst<G> {
     pub fn review(&mut self, record: &Record<G>, limits: Limits, mut progress: impl FnMut()) -> Review {
         self.clear();
         let (mut game, mut verdicts) = (record.position(), Vec::new());
+        let mut reply = Score::DRAW;
         for turn in record.turns.iter().rev() {
             game.undo();
-            verdicts.push(self.judge(&game, turn.mv, limits));
+            let (verdict, best) = self.judge(&game, turn.mv, reply, limits);
+            verdicts.push(verdict);
+            reply = best;
             progress();
         }
         verdicts.reverse();
@@ -101,25 +104,32 @@ impl<G: Playable + Recorded> Analyst<G> {
     }
 
     /// Both moves are searched to the same depth, since scores swing from one depth to the next.
-    fn judge(&mut self, game: &G, mv: G::Move, limits: Limits) -> Verdict {
+    /// `reply` is the best score after `mv`, and the best score here is returned with the verdict.
+    fn judge(&mut self, game: &G, mv: G::Move, reply: Score, limits: Limits) -> (Verdict, Score) {
         let found = self.search(game, limits, 1);
-        let played = if found.lines[0].moves.first() == Some(&mv) {
+        let is_found = found.lines[0].moves.first() == Some(&mv);
+        let mut played = if is_found {
             found.clone()
         } else {
             let limits = Limits { depth: Some(found.depth.max(1)), answers_early: false, ..limits };
             self.pool.search(game, &Request { only_moves: vec![mv], ..limits.into() }, &mut Unsupervised)
         };
-        let best = if played.lines[0].score >= found.lines[0].score { &played } else { &found };
+        // Pruning may hide from this search a mate that the one before has proved.
+        if reply.mate_distance().is_some() && played.lines[0].score.mate_distance().is_none() {
+            played.lines[0].score = -reply.seen_from_root(1);
+        }
+        let best = if is_found || played.lines[0].score >= found.lines[0].score { &played } else { &found };
         let [best_points, points] = [best, &played].map(|report| expected_points::<G>(report.lines[0].score));
         let result_lost = proven_points(best).zip(proven_points(&played)).map(|(best, played)| best - played);
-        Verdict {
+        let verdict = Verdict {
             depth: found.depth,
             score: self.show(game, played.lines[0].score),
             best_score: self.show(game, best.lines[0].score),
             points,
             points_lost: (best_points - points).max(result_lost.unwrap_or(0.0)),
             best_line: best.lines[0].moves.iter().take(MOST_PLIES_SHOWN).map(|mv| mv.to_bits()).collect(),
-        }
+        };
+        (verdict, best.lines[0].score)
     }
 }
 

@@ -102,6 +102,13 @@ impl<G: Recorded> Record<G> {
         [0, 1].map(|side| name(side).unwrap_or(G::SIDES[side]).to_owned())
     }
 
+    /// The annotator and the marked plies, for a format that has no marks.
+    fn annotation(&self) -> Option<String> {
+        let marks =
+            (1..).zip(&self.turns).filter_map(|(ply, turn)| Some(format!(" {ply}{}", turn.mark?.sign())));
+        Some(format!("{}:{}", self.tag(G::ANNOTATOR_TAG)?, marks.collect::<String>()))
+    }
+
     pub fn moves(&self) -> impl Iterator<Item = G::Move> {
         self.turns.iter().map(|turn| turn.mv)
     }
@@ -201,13 +208,9 @@ pub trait Recorded: Notation {
 
     /// Ready for the next game to follow.
     fn write(record: &Record<Self>) -> String {
-        let marks: Vec<String> = (1..)
-            .zip(&record.turns)
-            .filter_map(|(number, turn)| Some(format!("{number}{}", turn.mark?.sign())))
-            .collect();
         let moves = record.start.written_line(&record.moves().collect::<Vec<_>>());
         let line = format!("{} {moves}", record.start.position_text(Dialect::Standard));
-        let annotator = record.tag(Self::ANNOTATOR_TAG).map(|name| format!(" # {name}: {}", marks.join(" ")));
+        let annotator = record.annotation().map(|text| format!(" # {text}"));
         format!("{}\n", (line + &annotator.unwrap_or_default()).trim())
     }
 }

@@ -78,9 +78,10 @@ impl Recorded for Othello {
             evaluation: turn.evaluation,
             time: turn.time,
         };
-        let keys = [Self::ANNOTATOR_TAG].into_iter().chain(GAME_INFO);
-        let (remarks, start) =
-            (keys.filter_map(|key| Some((key, record.tag(key)?.into()))).collect(), record.start.clone());
+        let info = GAME_INFO.into_iter().filter_map(|key| Some((key, record.tag(key)?.into())));
+        let remarks =
+            record.annotation().map(|text| (Self::ANNOTATOR_TAG, text)).into_iter().chain(info).collect();
+        let start = record.start.clone();
         let moves = record.turns.iter().map(recorded).collect();
         format!("{}\n", ggf::Record { remarks, clocks: [None; 2], start, moves })
     }

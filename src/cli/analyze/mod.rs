@@ -15,7 +15,7 @@ use super::common::{Common, Usage, load_assets};
 use crate::analysis::Analyst;
 use crate::engine::{Playable, Shown};
 use crate::games::GameName;
-use crate::learning::text::{printable, whole_bytes, whole_text};
+use crate::learning::text::{printable, read_text, whole_bytes, whole_text};
 use crate::records::{Items, Recorded, problems};
 use crate::search::{Depth, Limits, MAX_DEPTH};
 
@@ -71,7 +71,9 @@ pub struct Args {
 impl Args {
     /// The game that the file's name stands for, if it stands for one.
     pub fn implied_game(&self) -> Option<GameName> {
-        match self.file.as_ref()?.extension()?.to_ascii_lowercase().to_str()? {
+        let path = self.file.as_ref()?;
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "sgf" if read_text(path).is_ok_and(|text| text.contains("GM[2]")) => Some(GameName::Othello),
             "obf" | "ggf" | "wtb" => Some(GameName::Othello),
             "psq" | "sgf" => Some(GameName::Gomoku),
             _ => None,

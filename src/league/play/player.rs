@@ -166,13 +166,14 @@ impl PlayerSpec {
         args.extend(self.args.iter().cloned());
         let mut options = BTreeMap::<String, String>::new();
         let own = self.options.iter().map(|(name, value)| (name.clone(), value.0.clone()));
-        for (name, value) in inherited.iter().cloned().chain(own) {
+        let inherited =
+            inherited.iter().map(|(name, value)| Ok((name.clone(), seen_from(&dir, name, value)?)));
+        for (name, value) in inherited.collect::<Result<Vec<_>>>()?.into_iter().chain(own) {
             ensure!(is_plain(&name) && is_plain(&value), "option {name:?} must be one line of text");
             options
                 .retain(|earlier, _| !earlier.replace(' ', "").eq_ignore_ascii_case(&name.replace(' ', "")));
             options.insert(name, value);
         }
-        let is_file_option = |name: &str| FILE_OPTIONS.iter().any(|known| known.eq_ignore_ascii_case(name));
         let named_files = options.iter().filter(|(name, _)| is_file_option(name)).map(|(_, path)| path);
         // Behind an interpreter's short flags comes the real program. Later arguments may name its logs.
         let script = self.args.iter().find(|arg| !(arg.starts_with('-') && arg.len() == 2));
@@ -222,6 +223,16 @@ impl Player {
         command.args(&self.identity.args).current_dir(&self.dir);
         Ok(command)
     }
+}
+
+fn is_file_option(name: &str) -> bool {
+    FILE_OPTIONS.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// The value of one of the runner's own options for a player that works in `dir`.
+fn seen_from(dir: &Path, name: &str, value: &str) -> Result<String> {
+    let is_moved = is_file_option(name) && Path::new(value).is_file() && dir != std::env::current_dir()?;
+    Ok(if is_moved { std::path::absolute(value)?.to_string_lossy().into() } else { value.into() })
 }
 
 /// A bare name is looked for on the PATH, and then in `folder`.
