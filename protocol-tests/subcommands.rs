@@ -75,6 +75,7 @@ fn bad_usage_is_status_2_and_failed_work_status_1() {
         ("perft 1 --game othello --position f5f5", 2, "illegal move"),
         ("bench --set EvalFile=missing", 1, "missing"),
         ("train -o net notes", 1, "notes is not a sigmacut-games file"),
+        ("train -o net --from notes games", 1, "cannot read notes"),
         ("train -o notes games", 1, "notes holds something else"),
         ("fit-wdl -o notes games", 1, "notes holds something else"),
         ("calibrate -o notes", 1, "notes holds something else"),
@@ -104,6 +105,11 @@ fn killed_runs_resume_to_the_same_data_and_weights_which_the_engine_then_uses() 
     folder.kill_midway(&format!("{train} -o net.nnue"), "net.nnue.checkpoint", 0);
     folder.text(&format!("{train} -o net.nnue"));
     assert!(same("straight.nnue", "net.nnue"));
+
+    let widened =
+        json(&folder.text("train games --from net.nnue --hidden 64 --epochs 1 --json -o wide.nnue"));
+    assert!(widened["held_out_loss"].as_f64() < summary["epochs"][0]["held_out_loss"].as_f64());
+    folder.expect_refusal("train games --from wide.nnue --hidden 32 -o narrow.nnue", 2, "already have 64");
 
     folder.text("fit-wdl games --set EvalFile=net.nnue -o net.nnue");
     assert!(!same("straight.nnue", "net.nnue"));

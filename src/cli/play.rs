@@ -102,8 +102,7 @@ fn earlier_games<G: Refereed>(path: &Path, like: &G) -> Result<Vec<u8>> {
     if !path.exists() {
         return Ok(Vec::new());
     }
-    let mut bytes =
-        crate::engine::read_file(&path.to_string_lossy()).with_context(|| path.display().to_string())?;
+    let mut bytes = crate::engine::read_file(path).with_context(|| path.display().to_string())?;
     bytes.extend(bytes.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
     let count = |bytes: Vec<u8>| {
         let games = like.read_games(&whole_text(Cursor::new(bytes)).ok()?).ok()?;
