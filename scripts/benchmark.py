@@ -37,6 +37,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "mates": mates.measure,
     "wac": tactics.win_at_chess,
     "speed": speed.search,
+    "portability": speed.portability,
     "perft": speed.perft,
     "latency": responsiveness.latency,
     "compliance": responsiveness.compliance,
@@ -72,6 +73,7 @@ def main() -> None:
     parser.add_argument("figures", nargs="+", choices=[*FIGURES, "all"])
     parser.add_argument("--data", type=Path, required=True, help="the folder with a folder for each game")
     parser.add_argument("--engine", type=Path, default=ROOT / "target/release/sigmacut")
+    parser.add_argument("--native", type=Path, default=ROOT / "target/native/release/sigmacut")
     parser.add_argument("--referee", type=Path, default=Path("fastchess"), help="the path of fastchess")
     for peer, program in (("toga", "toga2"), ("ethereal", "ethereal-chess"), ("stockfish", "stockfish")):
         parser.add_argument(f"--{peer}", type=Path, default=Path("/usr/games") / program)

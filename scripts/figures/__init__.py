@@ -10,6 +10,7 @@ import chess.engine
 class Setup:
     data: Path
     engine: Path
+    native: Path
     referee: Path
     toga: Path
     ethereal: Path

@@ -15,6 +15,7 @@ from figures import Setup, start
 
 BENCH_POSITIONS = Path(__file__).resolve().parents[2] / "src/games/chess/bench.fen"
 SECONDS_PER_POSITION = 1.0
+PORTABILITY_ROUNDS = 7
 DEEPEST_PERFT = 5
 PERFT_RACE = (
     (chess.STARTING_FEN, 6),
@@ -39,11 +40,26 @@ def search(setup: Setup) -> Iterator[str]:
     yield f"{doubled:,.0f} nodes/s with two threads: {doubled / ours:.2f} times one"
 
 
+def portability(setup: Setup) -> Iterator[str]:
+    """The portable build in turn with one for this processor."""
+    for game in ("chess", "othello", "gomoku"):
+        rounds = [
+            [bench(program, f"--game={game}") for program in (setup.engine, setup.native)]
+            for _ in range(PORTABILITY_ROUNDS)
+        ]
+        counts = sorted({result["nodes"] for pair in rounds for result in pair})
+        low, *_, high = ratios = sorted(portable["nps"] / native["nps"] for portable, native in rounds)
+        yield f"{game}: {statistics.median(ratios):.3f} of native ({low:.3f} to {high:.3f}); nodes: {counts}"
+
+
+def bench(program: Path, *flags: str) -> dict[str, int]:
+    return dict(json.loads(subprocess.check_output([program, "bench", "--json", *flags])))
+
+
 def savings(setup: Setup) -> Iterator[str]:
-    for depth in ("13", "16"):
-        command = [str(setup.engine), "bench", "--json", "--depth", depth, "--set"]
+    for depth in (13, 16):
         multi, off = (
-            json.loads(subprocess.check_output([*command, f"ProbCut={mode}"]))["nodes"]
+            bench(setup.engine, f"--depth={depth}", f"--set=ProbCut={mode}")["nodes"]
             for mode in ("multi", "off")
         )
         yield f"depth {depth}: {multi:,} nodes against {off:,} without ProbCut: {1 - multi / off:.1%} saved"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from figures import Setup
+from matches import play
 from referee import Player, Referee
 
 
@@ -18,15 +19,6 @@ def against(setup: Setup, peer: Player, control: str, games: int) -> str:
 
 def toga(setup: Setup) -> Player:
     return Player("Toga", setup.toga, {"Hash": "16", "OwnBook": "false"})
-
-
-def against_off(setup: Setup, pruning: str, control: str, games: int) -> str:
-    multi, off = (
-        Player(f"{mode}-{pruning}", setup.engine, {"ProbCut": mode, "HeuristicPruning": pruning})
-        for mode in ("multi", "off")
-    )
-    result = referee(setup).play(multi, off, control, games)
-    return f"multi against off at {control}, HeuristicPruning={pruning}: {result}"
 
 
 def strength(setup: Setup) -> Iterator[str]:
@@ -52,8 +44,18 @@ def repeating(setup: Setup) -> Iterator[str]:
 
 
 def probcut_alone(setup: Setup) -> Iterator[str]:
-    yield against_off(setup, "false", "0.4+0.004", 200)
+    multi, off = (
+        Player(mode, setup.engine, {"ProbCut": mode, "HeuristicPruning": "false"})
+        for mode in ("multi", "off")
+    )
+    yield f"multi against off at 0.4+0.004: {referee(setup).play(multi, off, '0.4+0.004', 200)}"
 
 
 def probcut(setup: Setup) -> Iterator[str]:
-    yield against_off(setup, "true", "0.4+0.004", 1000)
+    """Through `sigmacut match`, whose journal lets a long test be stopped and resumed."""
+    flags = ["--tc=0.2+0.002", "--sprt=0,10", "--set=Move Overhead=1", "--set=Hash=4"]
+    flags += ["--resign=500", "--resign-plies=8", "--draw=8", "--draw-plies=16", "--draw-after=80"]
+    flags += [f"--concurrency={setup.concurrency}", f"--openings={referee(setup).openings}"]
+    multi, off = ([f"name={mode}", f"option.ProbCut={mode}"] for mode in ("multi", "off"))
+    match = play(setup.engine, setup.output / "chess-probcut.jsonl", multi, off, *flags)
+    yield f"{match}; {match.result['sprt']}"
