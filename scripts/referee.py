@@ -39,9 +39,9 @@ class Result:
         # The games of a pair share an opening, so the pairs are the independent samples.
         error = 1.96 * statistics.pstdev(means) / math.sqrt(len(means))
         low, middle, high = (elo(score + offset) for offset in (-error, 0, error))
+        interval = f"95%: {low:+.0f} to {high:+.0f}" if error else "all pairs scored alike: no interval"
         return (
-            f"+{points[1.0]} ={points[0.5]} -{points[0.0]}, {score:.1%}, "
-            f"{middle:+.0f} Elo (95%: {low:+.0f} to {high:+.0f}); "
+            f"+{points[1.0]} ={points[0.5]} -{points[0.0]}, {score:.1%}, {middle:+.0f} Elo ({interval}); "
             f"forfeits: {dict(self.forfeits) or 'none'}; warnings: {dict(self.warnings) or 'none'}"
         )
 
