@@ -12,6 +12,7 @@ from pathlib import Path
 from figures import (
     Setup,
     endurance,
+    extrapolation,
     gomoku,
     league,
     mates,
@@ -62,6 +63,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "simulations": monte_carlo.simulations,
     "mcts-uct": monte_carlo.against_uct,
     "mcts-depth": monte_carlo.against_depth_four,
+    "extrapolation": extrapolation.measure,
     "long-thinking": endurance.long_thinking,
     "soak": endurance.soak,
     "scaling": scaling.measure,
