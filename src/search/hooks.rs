@@ -101,6 +101,11 @@ pub trait Heuristics<G: Searchable>: Default + Send {
         game.key()
     }
 
+    /// A number whose high half is that of the key after `mv`, if one can be had sooner than by playing it.
+    fn foreseen_key(_game: &G, _mv: G::Move) -> Option<u64> {
+        None
+    }
+
     /// Whether the mover must answer a threat, so that the evaluation means nothing.
     fn is_forced(_game: &G) -> bool {
         false
@@ -159,6 +164,9 @@ pub trait Heuristics<G: Searchable>: Default + Send {
 
     /// Learns that `best` refuted the position after the moves in `failed` did not.
     fn learn_cutoff(&mut self, _game: &G, _best: G::Move, _failed: &[G::Move], _depth: Depth, _ply: Ply) {}
+
+    /// Learns that the move which led here, from a surveyed position, raised its mover's evaluation by `gain`.
+    fn learn_gain(&mut self, _game: &G, _gain: i32, _ply: Ply) {}
 
     /// The evaluation, corrected by what searches found in similar positions.
     fn corrected(&self, _game: &G, evaluation: Score) -> Score {

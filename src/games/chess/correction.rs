@@ -1,16 +1,16 @@
-//! Correction history: how far the evaluation has been off in positions with the same pawns or pieces.
+//! Correction history: how far the evaluation has been off in positions with the same pawns, pieces or last moves.
 
 use cozy_chess::{BitBoard, Color, Piece};
 
 use super::Chess;
-use super::history::zeroed;
+use super::history::{contexts, zeroed};
 use super::tuning::{CORRECTION_GRAIN, CORRECTION_LIMIT, CORRECTION_RATE, FADING_PLIES};
 use crate::game::Score;
 use crate::search::Depth;
 
 const INDEX_BITS: u32 = 13;
-/// The pawns, White's pieces and Black's pieces.
-const FEATURES: usize = 3;
+/// The pawns, White's pieces, Black's pieces, and the last two moves.
+const FEATURES: usize = 4;
 /// Greater errors and depths teach no more than these.
 const ERROR_LIMIT: i32 = 128;
 const DEPTH_LIMIT: Depth = 12;
@@ -53,13 +53,15 @@ fn slots(game: &Chess) -> [usize; FEATURES] {
     let pawns = board.pieces(Piece::Pawn);
     let heavy = board.pieces(Piece::Rook) | board.pieces(Piece::Queen);
     let [white, black] = Color::ALL.map(|color| board.colors(color));
-    [(pawns, white), (white - pawns, heavy), (black - pawns, heavy)]
-        .map(|(men, marked)| hash(men, men & marked) << 1 | board.side_to_move() as usize)
+    let marking = |men: BitBoard, marked: BitBoard| hash(men.0, (men & marked).0);
+    let [last, earlier] = contexts(game).map(|context| context as u64);
+    [marking(pawns, white), marking(white - pawns, heavy), marking(black - pawns, heavy), hash(last, earlier)]
+        .map(|hash| hash << 1 | board.side_to_move() as usize)
 }
 
 /// Multiplicative hashing by two arbitrary odd numbers.
 #[inline(always)]
-fn hash(men: BitBoard, marked: BitBoard) -> usize {
-    let mixed = men.0.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ marked.0;
+fn hash(first: u64, second: u64) -> usize {
+    let mixed = first.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ second;
     (mixed.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (u64::BITS - INDEX_BITS)) as usize
 }

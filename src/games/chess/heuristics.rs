@@ -58,6 +58,11 @@ impl Heuristics<Chess> for ChessHeuristics {
     }
 
     #[inline(always)]
+    fn foreseen_key(game: &Chess, mv: ChessMove) -> Option<u64> {
+        Some(game.state().placement_after(mv).0)
+    }
+
+    #[inline(always)]
     fn is_forced(game: &Chess) -> bool {
         game.in_check()
     }
@@ -102,6 +107,7 @@ impl Heuristics<Chess> for ChessHeuristics {
 
     #[inline(always)]
     fn survey(&mut self, game: &Chess, ply: Ply) {
+        self.history.forget_killer(ply + 1);
         self.history.threats[ply] = Threats::against(game.board(), game.board().side_to_move());
     }
 
@@ -127,6 +133,11 @@ impl Heuristics<Chess> for ChessHeuristics {
     #[inline(always)]
     fn learn_cutoff(&mut self, game: &Chess, best: ChessMove, failed: &[ChessMove], depth: Depth, ply: Ply) {
         self.history.learn_cutoff(game, best, failed, depth, ply);
+    }
+
+    #[inline(always)]
+    fn learn_gain(&mut self, game: &Chess, gain: i32, ply: Ply) {
+        self.history.learn_gain(game.played(0), gain, ply - 1);
     }
 
     #[inline(always)]

@@ -6,7 +6,10 @@ use super::Chess;
 use super::moves::{ChessMove, Man};
 use super::position::Played;
 use super::threats::Threats;
-use super::tuning::{HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY, HISTORY_LIMIT};
+use super::tuning::{
+    GAIN_BONUS_LIMIT, GAIN_WEIGHT, HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY,
+    HISTORY_LIMIT,
+};
 use crate::game::{MAX_PLY, Ply};
 use crate::search::Depth;
 
@@ -23,7 +26,7 @@ pub struct History {
     /// By an earlier move's arrival.
     continuations: Box<[ByArrival; ARRIVALS]>,
     captures: Box<[ByArrival; VICTIM_KINDS]>,
-    killers: [Option<ChessMove>; MAX_PLY + 1],
+    killers: [Option<ChessMove>; MAX_PLY + 2],
     /// Against the mover at each ply of the current line.
     pub threats: [Threats; MAX_PLY + 1],
 }
@@ -39,7 +42,7 @@ impl Default for History {
             by_squares: zeroed(),
             continuations: zeroed(),
             captures: zeroed(),
-            killers: [None; MAX_PLY + 1],
+            killers: [None; MAX_PLY + 2],
             threats: [Threats::default(); MAX_PLY + 1],
         }
     }
@@ -73,6 +76,12 @@ impl History {
         self.killers[ply]
     }
 
+    /// A killer is worth its place only among siblings.
+    #[inline(always)]
+    pub fn forget_killer(&mut self, ply: Ply) {
+        self.killers[ply] = None;
+    }
+
     #[inline(always)]
     pub fn quiet_scores(&self, game: &Chess, ply: Ply) -> QuietScores<'_> {
         QuietScores {
@@ -85,6 +94,16 @@ impl History {
     #[inline(always)]
     pub fn capture_score(&self, man: Man, mv: ChessMove, victim: Man) -> i32 {
         self.captures[victim.kind()][arrival(man, mv)].into()
+    }
+
+    /// The net's opinion of a quiet move made at `ply`, which orders moves that have never cut.
+    #[inline(always)]
+    pub fn learn_gain(&mut self, Played { mv, moved, .. }: Played, gain: i32, ply: Ply) {
+        if mv != ChessMove::NULL && mv.is_quiet() {
+            let entry =
+                &mut self.by_squares[moved.color() as usize][squares(mv, self.threats[ply].squares())];
+            nudge(entry, (GAIN_WEIGHT * gain).clamp(-GAIN_BONUS_LIMIT, GAIN_BONUS_LIMIT));
+        }
     }
 
     pub fn learn_cutoff(
@@ -127,8 +146,9 @@ fn nudge(entry: &mut i16, bonus: i32) {
     *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
 }
 
+/// The arrivals of the last move and of the one before it.
 #[inline(always)]
-fn contexts(game: &Chess) -> [usize; 2] {
+pub fn contexts(game: &Chess) -> [usize; 2] {
     [game.played(0), game.played(1)].map(|Played { moved, mv, .. }| arrival(moved, mv))
 }
 

@@ -11,6 +11,7 @@ mod moves;
 pub mod nnue;
 mod notation;
 mod picker;
+mod placement;
 mod position;
 mod syzygy;
 #[cfg(test)]

@@ -22,8 +22,8 @@ impl Man {
     }
 
     #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0) % Self::INDICES
+    pub const fn index(self) -> usize {
+        self.0 as usize % Self::INDICES
     }
 
     /// The piece's index, from 0 for a pawn to 5 for a king.

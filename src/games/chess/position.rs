@@ -5,6 +5,7 @@ use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_pawn_attacks};
 use fearless_simd::{Level, dispatch};
 
 use super::moves::{ChessMove, Man};
+use super::placement::Placement;
 use crate::game::{Game, Outcome, Ply, Side};
 
 pub const FIFTY_MOVE_PLIES: u8 = 100;
@@ -26,6 +27,7 @@ impl Played {
 pub struct State {
     pub board: Board,
     men: [Man; Square::NUM],
+    placement: Placement,
     key: u64,
     /// The move that led here.
     pub last: Played,
@@ -71,21 +73,32 @@ impl State {
     /// Positions differ by an en passant square only if the capture is legal.
     #[inline(always)]
     fn update_key(&mut self) {
-        self.key = self.board.hash();
+        self.key = self.placement.key(self.board.hash());
         if let Some(to) = self.en_passant_square() {
             let us = self.board.side_to_move();
             let takers = get_pawn_attacks(to, !us) & self.board.colored_pieces(us, Piece::Pawn);
             if !takers.iter().any(|from| self.board.is_legal(cozy_chess::Move { from, to, promotion: None }))
             {
-                self.key = self.board.hash_without_ep();
+                self.key = self.placement.key(self.board.hash_without_ep());
             }
         }
     }
 
     #[inline(always)]
+    fn with_men(&self, mv: ChessMove) -> Played {
+        Played { mv, moved: self.man_on(mv.from()), captured: self.victim(mv) }
+    }
+
+    #[inline(always)]
+    pub(super) fn placement_after(&self, mv: ChessMove) -> Placement {
+        self.placement.after(self.with_men(mv))
+    }
+
+    #[inline(always)]
     fn play(&mut self, mv: ChessMove) {
-        let moved = self.man_on(mv.from());
-        self.last = Played { mv, moved, captured: self.victim(mv) };
+        self.last = self.with_men(mv);
+        self.placement = self.placement.after(self.last);
+        let moved = self.last.moved;
         self.men[mv.from() as usize] = Man::NONE;
         self.men[mv.victim_square() as usize] = Man::NONE;
         if let Some((king, rook)) = mv.castling_targets() {
@@ -117,7 +130,8 @@ impl From<Board> for Chess {
     fn from(board: Board) -> Self {
         let man_on = |square| Some(Man::new(board.color_on(square)?, board.piece_on(square)?));
         let men = Square::ALL.map(|square| man_on(square).unwrap_or(Man::NONE));
-        let mut state = State { board, men, key: 0, last: Played::NOTHING, reversible_plies: 0 };
+        let placement = Placement::of(&men, board.side_to_move() == Color::Black);
+        let mut state = State { board, men, placement, key: 0, last: Played::NOTHING, reversible_plies: 0 };
         state.update_key();
         Self { states: vec![state] }
     }
@@ -158,8 +172,9 @@ impl Chess {
     #[inline]
     pub(super) fn play_null(&mut self) -> bool {
         let Some(board) = self.board().null_move() else { return false };
-        let (men, key) = (self.state().men, board.hash());
-        self.states.push(State { board, men, key, last: Played::NOTHING, reversible_plies: 0 });
+        let (men, placement) = (self.state().men, self.state().placement.after(Played::NOTHING));
+        let key = placement.key(board.hash());
+        self.states.push(State { board, men, placement, key, last: Played::NOTHING, reversible_plies: 0 });
         true
     }
 

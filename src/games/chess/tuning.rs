@@ -13,6 +13,7 @@ pub const SEARCH: Tuning = Tuning {
     razoring_margin_per_ply: 300,
 
     null_move_min_depth: 3,
+    null_move_min_lead: 30,
     null_move_reduction: 4,
     null_move_depth_per_ply: 4,
     null_move_lead_per_ply: 130,
@@ -36,6 +37,8 @@ pub const SEARCH: Tuning = Tuning {
     history_pruning_max_depth: 4,
     quiet_exchange_loss_per_square_ply: 25,
     capture_exchange_loss_per_ply: 110,
+
+    emphatic_cutoff_margin: 100,
 
     singular_min_depth: 7,
     singular_entry_slack: 3,
@@ -69,13 +72,16 @@ pub const SEARCH: Tuning = Tuning {
 };
 
 /// By [`super::moves::Man::kind`]. The king is never taken, and neither is an empty square.
-pub const EXCHANGE_VALUES: [i32; 8] = [100, 320, 330, 500, 950, 0, 0, 0];
+pub const EXCHANGE_VALUES: [i32; 8] = [100, 325, 325, 500, 950, 0, 0, 0];
 
 /// A history entry stays within plus and minus this.
 pub const HISTORY_LIMIT: i32 = 16_384;
-pub const HISTORY_BONUS_PER_PLY: i32 = 280;
-pub const HISTORY_BONUS_OFFSET: i32 = 180;
-pub const HISTORY_BONUS_LIMIT: i32 = 2200;
+pub const HISTORY_BONUS_PER_PLY: i32 = 420;
+pub const HISTORY_BONUS_OFFSET: i32 = 270;
+pub const HISTORY_BONUS_LIMIT: i32 = 3000;
+/// How many points of history a move earns for each unit by which it raises the evaluation.
+pub const GAIN_WEIGHT: i32 = 6;
+pub const GAIN_BONUS_LIMIT: i32 = 1200;
 /// How many points of capture history one unit of the victim's value counts for.
 pub const VICTIM_WEIGHT: i32 = 16;
 /// How many points of history it counts for to leave, or to enter, a square that a lesser man attacks.

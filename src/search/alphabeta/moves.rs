@@ -69,7 +69,8 @@ impl<G: Searchable> Search<'_, G> {
                     self.extend_variation(mv);
                 }
                 if score >= window.beta {
-                    self.worker.heuristics.learn_cutoff(&self.game, mv, &failed, node.depth, self.ply);
+                    let depth = node.depth + self.emphasis(node, window, score);
+                    self.worker.heuristics.learn_cutoff(&self.game, mv, &failed, depth, self.ply);
                     break;
                 }
                 window.alpha = score;
@@ -88,6 +89,16 @@ impl<G: Searchable> Search<'_, G> {
             return Ok(Break(if node.excluded.is_some() { window.alpha } else { self.final_score() }));
         }
         Ok(Continue(best))
+    }
+
+    /// The plies that a cut counts for in the history beyond the node's own.
+    #[inline(always)]
+    fn emphasis(&self, node: &Node<G::Move>, window: Window, score: Score) -> Depth {
+        let is_unforeseen = !node.is_forced && node.evaluation <= window.alpha;
+        match self.tuning().emphatic_cutoff_margin {
+            0 => 0,
+            margin => Depth::from(is_unforeseen) + Depth::from(score > window.beta + margin),
+        }
     }
 
     /// The score of a position with no legal move.

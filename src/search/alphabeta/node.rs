@@ -96,6 +96,7 @@ impl<G: Searchable> Search<'_, G> {
             return Ok(score);
         }
         let mut node = self.assess::<PV>(window, depth, expects_cut, entry);
+        self.learn_from_last_move(&node);
         let oracle_says = self.consult_oracle();
         if let Some((score, bound)) = oracle_says
             && window.is_answered_by(score, bound)
@@ -255,6 +256,16 @@ impl<G: Searchable> Search<'_, G> {
                 && node.table_move.is_none()
                 && node.depth >= self.tuning().internal_reduction_min_depth,
         )
+    }
+
+    /// Only on a first visit, or the moves of the principal variations would be rewarded again and again.
+    #[inline(always)]
+    fn learn_from_last_move(&mut self, node: &Node<G::Move>) {
+        if node.entry.is_none()
+            && let [.., Some(before), Some(now)] = self.evaluations[..=self.ply]
+        {
+            self.worker.heuristics.learn_gain(&self.game, -now - before, self.ply);
+        }
     }
 
     #[inline(always)]

@@ -70,7 +70,7 @@ impl<G: Searchable> Search<'_, G> {
         let beta = node.window.beta;
         if !self.uses(Techniques::NULL_MOVE)
             || node.depth < tuning.null_move_min_depth
-            || node.estimate < beta
+            || node.estimate < beta + tuning.null_move_min_lead
             || self.ply < self.null_move_min_ply
             || !G::Heuristics::null_move_is_safe(&self.game)
         {

@@ -148,6 +148,9 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     #[inline(always)]
     pub fn play(&mut self, mv: G::Move) {
+        if let Some(key) = G::Heuristics::foreseen_key(&self.game, mv) {
+            self.table.prefetch(key);
+        }
         self.game.play(mv);
         self.descend();
     }

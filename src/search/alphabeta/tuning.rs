@@ -50,6 +50,7 @@ tunables! {
     razoring_margin_per_ply = 0,
 
     null_move_min_depth = 0,
+    null_move_min_lead = 0,
     null_move_reduction = 0,
     /// The null search is a ply shallower for each so many plies of depth.
     null_move_depth_per_ply = 1,
@@ -97,6 +98,10 @@ tunables! {
     /// Unless this is 0, moves are pruned even where all before them lose, and the node is then worth minus this.
     /// Every defence is searched only where the window lies below that.
     hopeless_score = 0,
+
+    /// Unless this is 0, a cut counts in the history as a ply deeper if it passes beta by this much, and again if
+    /// the evaluation did not foresee it.
+    emphatic_cutoff_margin = 0,
 
     singular_min_depth = 0,
     /// How much shallower than the node the table's entry may be.

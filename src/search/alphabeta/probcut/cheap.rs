@@ -67,7 +67,8 @@ impl<G: Searchable> Search<'_, G> {
             };
             if cuts {
                 self.record(stage, node, Some((Bound::Lower, attempt.threshold)));
-                return Ok(Some(node.window.beta));
+                // Like a static cut, it passes on half of its lead.
+                return Ok(Some(node.window.beta + (window.beta - node.window.beta).max(0) / 2));
             }
         }
         Ok(None)
