@@ -29,6 +29,7 @@ ROOT = Path(__file__).resolve().parent.parent
 FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "strength": strength.strength,
     "ethereal": strength.ethereal,
+    "akimbo": strength.akimbo,
     "stockfish": strength.stockfish,
     "threads": strength.threads,
     "repeating": strength.repeating,
@@ -52,6 +53,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "deep-solver": othello.deep_solver,
     "grhino": othello.grhino,
     "ntest": othello.ntest,
+    "odds": othello.odds,
     "othello-latency": othello.latency,
     "vcf": gomoku.tactics,
     "wine": gomoku.wine,
@@ -79,6 +81,7 @@ def main() -> None:
     parser.add_argument("--referee", type=Path, default=Path("fastchess"), help="the path of fastchess")
     for peer, program in (("toga", "toga2"), ("ethereal", "ethereal-chess"), ("stockfish", "stockfish")):
         parser.add_argument(f"--{peer}", type=Path, default=Path("/usr/games") / program)
+    parser.add_argument("--akimbo", type=Path, default=Path("akimbo"), help="v0.6.0")
     parser.add_argument("--grhino", type=Path, default=Path("/usr/games/gtp-rhino"))
     parser.add_argument("--zebra", type=Path, default=Path("scrzebra"), help="with coeffs2.bin beside it")
     parser.add_argument("--ntest", type=Path, default=Path("ntest"), help="with its files beside it")

@@ -14,6 +14,7 @@ class Setup:
     referee: Path
     toga: Path
     ethereal: Path
+    akimbo: Path
     stockfish: Path
     grhino: Path
     zebra: Path

@@ -135,6 +135,17 @@ def ntest(setup: Setup) -> Iterator[str]:
     yield str(against(setup, round(its_seconds, 2), 200, *peer))
 
 
+def odds(setup: Setup) -> Iterator[str]:
+    """Multi-ProbCut at 0.1 s a move against brute force with five times as much."""
+    flags = ["--game=othello", "--games=40", "--set=Move Overhead=1", f"--concurrency={setup.concurrency}"]
+    flags += [f"--openings={setup.data / 'othello/openings-xot.txt'}"]
+    multi, off = (
+        [f"name={mode}", f"option.ProbCut={mode}", f"movetime={milliseconds}"]
+        for mode, milliseconds in (("multi", 100), ("off", 500))
+    )
+    yield str(play(setup.engine, setup.output / "othello-odds.jsonl", multi, off, *flags))
+
+
 def latency(setup: Setup) -> Iterator[str]:
     for name, first, reply, search, answer in (
         ("GTP", "name", "=", "time_settings 0 1 20\ngenmove b", "="),

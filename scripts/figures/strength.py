@@ -29,6 +29,10 @@ def ethereal(setup: Setup) -> Iterator[str]:
     yield against(setup, Player("Ethereal", setup.ethereal, {"Hash": "16"}), "2+0.02", 400)
 
 
+def akimbo(setup: Setup) -> Iterator[str]:
+    yield against(setup, Player("Akimbo", setup.akimbo, {"Hash": "16"}), "2+0.02", 400)
+
+
 def stockfish(setup: Setup) -> Iterator[str]:
     yield against(setup, Player("Stockfish", setup.stockfish, {"Hash": "16"}), "2+0.02", 60)
 
