@@ -3,6 +3,7 @@
 
 from generations import Generation, run_of
 
+REFINING = "--epochs=4 --learning-rate=0.0004 --weight-decay=0.02 --result-weight=0.03"
 SCHEDULE = [
     Generation(400_000, 600, 1, "--hidden=32 --epochs=5 --weight-decay=0.3 --result-weight=0.4"),
     Generation(400_000, 400, 2, "--hidden=32 --epochs=8 --weight-decay=0.3 --result-weight=0.4"),
@@ -13,11 +14,12 @@ SCHEDULE = [
     Generation(1_700_000, 800, 3, "--hidden=96 --epochs=12"),
     Generation(2_000_000, 800, 4, "--epochs=12"),
     Generation(780_000, 800, 5, "--epochs=16"),
+    Generation(5_200_000, 1000, 1, f"--from=9.net {REFINING}"),
 ]
 
 if __name__ == "__main__":
     run = run_of("chess", __doc__)
     weights = run.evolve(SCHEDULE)
-    run.play("slow.games", weights, positions=50_000, nodes=10_000, seed=len(SCHEDULE))
+    run.play("slow.games", weights, positions=30_000, nodes=10_000, seed=len(SCHEDULE))
     run.sigmacut("fit-wdl", "slow.games", f"--set=EvalFile={weights}", "--output=chess.nnue")
     run.calibrate("chess.nnue", games=200)

@@ -85,7 +85,7 @@ impl Calibrated for Chess {
             _ => vec![(height - 4) / 2, height / 2],
         });
         match heuristic_pruning {
-            true => pruned,
+            true => Design { threshold: 1.4, static_thresholds: vec![1.8, 2.1], ..pruned },
             false => Design {
                 heuristic_pruning,
                 pairs,

@@ -5,6 +5,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::samples::Sample;
+use crate::game::Score;
 use crate::games::chess::nnue::{BLOCK, EVALUATION_SCALE, FloatNetwork};
 
 type Lanes = [f32; BLOCK];
@@ -28,11 +29,15 @@ fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (0..SQUARINGS).fold(series, |power, _| power * power))
 }
 
+pub fn expected_points(score: Score) -> f32 {
+    sigmoid(score.0 as f32 / EVALUATION_SCALE as f32)
+}
+
 /// One thread's scratch space.
 pub struct Pass {
     /// The clipped accumulators of the mover and of the opponent.
     clipped: [Vec<Lanes>; 2],
-    /// The share of the target that is the game's result; the rest is the search's score.
+    /// The share of the target that is the game's result; the rest is what the searches expected.
     result_weight: f32,
 }
 
@@ -70,7 +75,7 @@ impl Pass {
 
     #[inline(always)]
     fn target(&self, sample: &Sample) -> f32 {
-        let searched = sigmoid(f32::from(sample.score) / EVALUATION_SCALE as f32);
+        let searched = sample.expected_points();
         searched + self.result_weight * (f32::from(sample.result + 1) / 2.0 - searched)
     }
 

@@ -8,7 +8,7 @@ mod tests;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use self::gradient::Pass;
+use self::gradient::{Pass, expected_points};
 use self::samples::Sample;
 use super::{Recipe, Trained};
 use crate::game::Score;
@@ -18,6 +18,9 @@ use crate::games::weights::WeightsError;
 use crate::learning::records::Labelled;
 use crate::learning::wdl_fit::Outcomes;
 
+/// The share of the next position's blended score in a position's own. Later searches saw further, and unlike the
+/// result they differ from move to move, so a net cannot learn them by recognising the game.
+const CARRY: f32 = 0.8;
 const INITIAL_WEIGHT_RANGE: f32 = 0.06;
 const INITIAL_HIDDEN_BIAS: f32 = 0.15;
 
@@ -46,7 +49,8 @@ impl Trained for Chess {
     /// Only where a static evaluation could be expected to match the search's score.
     fn sample(position: &Labelled<Self>, _recipe: &Recipe) -> Option<Sample> {
         let is_quiet = !position.game.in_check() && position.mv.is_quiet() && !position.score.is_decided();
-        is_quiet.then(|| Sample::new(position.game, position.score, position.result))
+        is_quiet
+            .then(|| Sample::new(position.game, position.blended(CARRY, expected_points), position.result))
     }
 
     fn initial_weights(recipe: &Recipe, rng: &mut ChaCha8Rng) -> FloatNetwork {

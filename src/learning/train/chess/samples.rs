@@ -3,7 +3,6 @@
 use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Color, Piece, Square};
 
-use crate::game::Score;
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::features::{View, output_bucket};
 
@@ -18,11 +17,12 @@ pub struct Sample {
     mover: Color,
     pub result: i8,
     pub material: u8,
-    pub score: i16,
+    /// The points that the searches expected, in 65,535ths.
+    expected: u16,
 }
 
 impl Sample {
-    pub fn new(game: &Chess, score: Score, result: i16) -> Self {
+    pub fn new(game: &Chess, expected_points: f32, result: i16) -> Self {
         let board = game.board();
         let mut men = [0; 16];
         for (index, square) in board.occupied().into_iter().enumerate() {
@@ -38,8 +38,13 @@ impl Sample {
             mover,
             result: result.signum() as i8,
             material: game.material().min(u8::MAX.into()) as u8,
-            score: score.0 as i16,
+            expected: (expected_points * f32::from(u16::MAX)) as u16,
         }
+    }
+
+    #[inline(always)]
+    pub fn expected_points(&self) -> f32 {
+        f32::from(self.expected) / f32::from(u16::MAX)
     }
 
     #[inline(always)]

@@ -51,7 +51,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     let (mut error, mut size) = (0.0, 0.0);
     for_each_position::<Chess>(&file, |position| {
         quantised.reset(position.game);
-        let float = pass.score(&trainer.optimiser.weights, &Sample::new(position.game, position.score, 0));
+        let float = pass.score(&trainer.optimiser.weights, &Sample::new(position.game, 0.5, 0));
         error += (quantised.evaluate(position.game).0 as f32 - float).abs();
         size += float.abs();
     })
@@ -62,7 +62,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    let samples = [Sample::new(&Chess::default(), Score(300), 1)];
+    let samples = [Sample::new(&Chess::default(), 0.7, 1)];
     let network = Chess::initial_weights(&RECIPE, &mut rng_for(Purpose::InitialWeights, 1, 0));
     let (mut pass, mut gradient) = (Pass::new(32, 0.5), FloatNetwork::zeroed(32));
     pass.run(&network, &samples, Some(&mut gradient));
