@@ -92,14 +92,15 @@ fn killed_runs_resume_to_the_same_data_and_weights_which_the_engine_then_uses() 
     let folder = Folder::default();
     let same = |one, other| fs::read(folder.path(one)).unwrap() == fs::read(folder.path(other)).unwrap();
 
-    let datagen = "datagen --bootstrap --nodes 30 --positions 15000 --seed 3";
+    // With fewer, the held-out games are too few for their loss to fall reliably.
+    let datagen = "datagen --bootstrap --nodes 30 --positions 60000 --seed 3";
     folder.text(&format!("{datagen} --threads 1 -o straight"));
     folder.kill_midway(&format!("{datagen} --threads 2 -o games"), "games", 10_000);
     folder.text(&format!("{datagen} --threads 3 -o games"));
     assert!(same("straight", "games"));
     assert!(folder.run("datagen --bootstrap --nodes 30 -o games").2.contains("seed = 3, not 0"));
 
-    let train = "train games --hidden 32 --epochs 25 --json";
+    let train = "train games --hidden 32 --epochs 12 --json";
     let summary = json(&folder.text(&format!("{train} --threads 1 -o straight.nnue")));
     assert!(summary["held_out_loss"].as_f64() < summary["epochs"][0]["held_out_loss"].as_f64());
     folder.kill_midway(&format!("{train} -o net.nnue"), "net.nnue.checkpoint", 0);
