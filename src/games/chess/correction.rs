@@ -31,8 +31,10 @@ impl Corrections {
     /// Also fades the evaluation as the fifty-move rule nears, which the net cannot see.
     #[inline(always)]
     pub fn apply(&self, game: &Chess, evaluation: Score) -> Score {
-        let correction: i32 =
-            self.0.iter().zip(slots(game)).map(|(table, slot)| i32::from(table[slot])).sum();
+        let (slots, mut correction) = (slots(game), 0);
+        for (feature, table) in self.0.iter().enumerate() {
+            correction += i32::from(table[slots[feature]]);
+        }
         let faded = evaluation.0 * (FADING_PLIES - i32::from(game.board().halfmove_clock())) / FADING_PLIES;
         Score::estimate(faded + correction / CORRECTION_GRAIN)
     }

@@ -156,26 +156,36 @@ impl MovePicker {
         let pawn_targets =
             enemies | LAST_RANKS | game.state().en_passant_square().map_or(BitBoard::EMPTY, BitBoard::from);
         let checks = Checks::of(board);
-        board.generate_moves(|group| {
-            let man = Man::new(us, group.piece);
-            let threatened = history.threats[self.ply].to(group.piece);
-            let danger = |square| THREAT_WEIGHT * i32::from(threatened.has(square));
-            let checking = checks.targets(man.kind(), group.from);
-            let quiet = group.to - if group.piece == Piece::Pawn { pawn_targets } else { enemies };
-            for to in if self.skips_quiets { quiet & checking } else { quiet } {
-                let flags = if board.colors(us).has(to) { ChessMove::CASTLING } else { ChessMove::QUIET };
-                let mv = ChessMove::new(group.from, to, flags);
-                let bonus = danger(group.from) - danger(to) + CHECK_WEIGHT * i32::from(checking.has(to));
-                self.moves.push(Scored::new(mv, (scores.of(man, mv) + bonus).min(Scored::MOST)));
-            }
-            false
-        });
+        board.generate_moves(
+            #[inline(always)]
+            |group| {
+                let man = Man::new(us, group.piece);
+                let threatened = history.threats[self.ply].to(group.piece);
+                let danger = |square| THREAT_WEIGHT * i32::from(threatened.has(square));
+                let checking = checks.targets(man.kind(), group.from);
+                let quiet = group.to - if group.piece == Piece::Pawn { pawn_targets } else { enemies };
+                for to in if self.skips_quiets { quiet & checking } else { quiet } {
+                    let flags = if board.colors(us).has(to) { ChessMove::CASTLING } else { ChessMove::QUIET };
+                    let mv = ChessMove::new(group.from, to, flags);
+                    let bonus = danger(group.from) - danger(to) + CHECK_WEIGHT * i32::from(checking.has(to));
+                    self.moves.push(Scored::new(mv, (scores.of(man, mv) + bonus).min(Scored::MOST)));
+                }
+                false
+            },
+        );
     }
 
     #[inline(never)]
     fn keep_checks(&mut self, state: &State) {
         let checks = Checks::of(&state.board);
-        self.moves.retain(|scored| !scored.mv().is_quiet() || checks.include(state, scored.mv()));
+        // `retain`, but without a branch for each move.
+        let mut kept = self.bad_captures;
+        for index in self.bad_captures..self.moves.len() {
+            let scored = self.moves[index];
+            self.moves[kept] = scored;
+            kept += usize::from(checks.include(state, scored.mv()));
+        }
+        self.moves.truncate(kept);
     }
 
     #[inline(always)]

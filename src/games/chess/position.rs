@@ -295,7 +295,10 @@ impl Game for Chess {
 
     #[inline]
     fn play(&mut self, mv: ChessMove) {
-        self.states.push_mut(self.state().clone()).play(mv);
+        // Pushing a clone would copy the state twice.
+        let last = self.states.len() - 1;
+        self.states.extend_from_within(last..);
+        self.states[last + 1].play(mv);
     }
 
     #[inline(always)]
