@@ -68,6 +68,17 @@ pub fn pickers_yield_each_sensible_move_once<G: Searchable>(evaluator: &G::Evalu
     }
 }
 
+pub fn the_high_half_of_each_key_is_foreseen<G: Searchable>(games: &[G]) {
+    for mut game in games.iter().cloned() {
+        for mv in game.legal_moves() {
+            let foreseen = G::Heuristics::foreseen_key(&game, mv).unwrap();
+            game.play(mv);
+            assert_eq!(game.key() >> 32, foreseen >> 32, "{mv:?}");
+            game.undo();
+        }
+    }
+}
+
 /// Walks a random tree, evaluating only some of its nodes, as a search does.
 pub fn incremental_evaluation_equals_a_fresh_one<G: Searchable>(evaluator: &G::Evaluator, starts: &[G]) {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
@@ -86,6 +97,9 @@ pub fn incremental_evaluation_equals_a_fresh_one<G: Searchable>(evaluator: &G::E
                 game.undo();
                 incremental.pop();
                 ply -= 1;
+            }
+            if rng.random_bool(0.3) {
+                incremental.prepare(&game);
             }
             if rng.random_bool(0.4) {
                 fresh.reset(&game);

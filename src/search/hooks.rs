@@ -25,6 +25,9 @@ pub trait Evaluator<G>: Clone + Send + Sync {
     /// Follows an undo.
     fn pop(&mut self);
 
+    /// Does the work that it has put off. The search calls this while the table's entry is on its way.
+    fn prepare(&mut self, _game: &G) {}
+
     /// An undecided score for the side to move.
     fn evaluate(&mut self, game: &G) -> Score;
 }

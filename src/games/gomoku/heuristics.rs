@@ -54,6 +54,11 @@ impl Heuristics<Gomoku> for GomokuHeuristics {
     }
 
     #[inline(always)]
+    fn foreseen_key(game: &Gomoku, point: Point) -> Option<u64> {
+        Some(game.key_after(point))
+    }
+
+    #[inline(always)]
     fn is_forced(game: &Gomoku) -> bool {
         game.faces_four()
     }

@@ -163,6 +163,11 @@ impl Gomoku {
     }
 
     #[inline(always)]
+    pub(super) fn key_after(&self, point: Point) -> u64 {
+        self.now.key ^ key_of(point, Content::Stone(self.now.mover)) ^ TURN_KEY
+    }
+
+    #[inline(always)]
     pub(super) fn pass(&mut self) {
         self.earlier.push((self.now, Default::default()));
         self.hand_over(Point::NOWHERE);

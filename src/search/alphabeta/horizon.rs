@@ -6,7 +6,7 @@ use super::moves::PickerOf;
 use super::node::{Best, Node};
 use super::{Search, Searched, Techniques};
 use crate::game::Score;
-use crate::search::{Bound, Effort, Heuristics, Picker, Scope, Searchable, Window};
+use crate::search::{Bound, Effort, Evaluator, Heuristics, Picker, Scope, Searchable, Window};
 
 impl<G: Searchable> Search<'_, G> {
     pub(super) fn quiesce<const PV: bool>(&mut self, window: Window) -> Searched {
@@ -15,6 +15,7 @@ impl<G: Searchable> Search<'_, G> {
             Break(score) => return Ok(score),
             Continue(window) => window,
         };
+        self.worker.evaluator.prepare(&self.game);
         let entry = self.probe_table(0);
         if !PV && let Some(score) = self.table_cutoff(entry, window, 0) {
             return Ok(score);

@@ -272,7 +272,7 @@ impl<G: Searchable> Search<'_, G> {
         extension: Depth,
         best_score: Score,
     ) -> Searched {
-        self.play(candidate.mv);
+        self.play_leaving(candidate.mv, node.depth - 1);
         let is_forcing = G::Heuristics::is_forced(&self.game);
         let cost = Depth::from(!G::is_pass(candidate.mv));
         let mut depth = node.depth - cost + extension.max(self.check_extension(is_forcing, extension));

@@ -85,7 +85,8 @@ impl<G: Searchable> Search<'_, G> {
             Break(score) => return Ok(score),
             Continue(window) => window,
         };
-        let entry = self.probe_table(depth);
+        self.worker.evaluator.prepare(&self.game);
+        let entry = if PV || self.is_worth_the_table(depth) { self.probe_table(depth) } else { None };
         if !PV && let Some(score) = self.table_cutoff(entry, window, depth) {
             return Ok(score);
         }
@@ -298,6 +299,8 @@ impl<G: Searchable> Search<'_, G> {
             was_pv: node.was_pv,
             selectivity: self.selectivity_of(node),
         };
-        self.table.store(self.game.key(), entry);
+        if node.was_pv || self.is_worth_the_table(depth) {
+            self.table.store(self.game.key(), entry);
+        }
     }
 }

@@ -150,20 +150,39 @@ impl<'a, G: Searchable> Search<'a, G> {
     pub fn play(&mut self, mv: G::Move) {
         if let Some(key) = G::Heuristics::foreseen_key(&self.game, mv) {
             self.table.prefetch(key);
+            self.game.play(mv);
+        } else {
+            self.game.play(mv);
+            self.table.prefetch(self.game.key());
         }
-        self.game.play(mv);
         self.descend();
+    }
+
+    /// Plays a move after which `depth` is left, and so fetches the table's entry only if it will be read.
+    #[inline(always)]
+    pub(super) fn play_leaving(&mut self, mv: G::Move, depth: Depth) {
+        if self.is_worth_the_table(depth) {
+            self.play(mv);
+        } else {
+            self.game.play(mv);
+            self.descend();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_worth_the_table(&self, depth: Depth) -> bool {
+        depth.max(0) >= self.tuning().table_min_depth
     }
 
     #[inline(always)]
     pub(super) fn play_null_move(&mut self) {
         G::Heuristics::play_null_move(&mut self.game);
+        self.table.prefetch(self.game.key());
         self.descend();
     }
 
     #[inline(always)]
     fn descend(&mut self) {
-        self.table.prefetch(self.game.key());
         self.worker.evaluator.push(&self.game);
         self.ply += 1;
         self.nodes += 1;

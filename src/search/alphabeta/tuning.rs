@@ -43,6 +43,9 @@ tunables! {
     aspiration_min_depth = 0,
     aspiration_margin = 0,
 
+    /// A null-window node below this height neither reads nor writes the table.
+    table_min_depth = 0,
+
     reverse_futility_max_depth = 0,
     reverse_futility_margin_per_ply = 0,
 

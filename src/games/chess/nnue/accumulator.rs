@@ -142,6 +142,12 @@ impl Evaluator<Chess> for Nnue {
         self.ply -= 1;
     }
 
+    fn prepare(&mut self, game: &Chess) {
+        dispatch!(self.level, simd => for side in Color::ALL {
+            self.catch_up(simd, game, side);
+        });
+    }
+
     fn evaluate(&mut self, game: &Chess) -> Score {
         dispatch!(self.level, simd => self.evaluate_with(simd, game))
     }

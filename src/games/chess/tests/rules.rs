@@ -7,15 +7,7 @@ fn chess_conforms() {
 }
 
 #[test]
-fn a_key_s_high_half_is_foreseen_and_its_low_half_tells_rights_apart() {
-    for mut game in starts().iter().flat_map(|start| conformance::random_game(start, 60, 0)) {
-        for mv in game.legal_moves() {
-            let foreseen = game.state().placement_after(mv).0;
-            game.play(mv);
-            assert_eq!(game.key() >> 32, foreseen >> 32, "{mv:?}");
-            game.undo();
-        }
-    }
+fn a_key_tells_rights_apart() {
     let keys =
         ["KQ d6", "KQ -", "K -"].map(|rights| at(&format!("4k3/8/8/3pP3/8/8/8/R3K2R w {rights}")).key());
     assert!(keys[0] != keys[1] && keys[1] != keys[2] && keys[0] != keys[2]);

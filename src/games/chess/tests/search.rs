@@ -33,6 +33,12 @@ fn exact_search_equals_negamax() {
 }
 
 #[test]
+fn keys_are_foreseen() {
+    let games = starts().map(|start| crate::game::conformance::random_game(&start, 60, 0));
+    conformance::the_high_half_of_each_key_is_foreseen(&games.concat());
+}
+
+#[test]
 fn several_lines_are_the_best_moves() {
     conformance::several_lines_are_the_best_moves(&assets().evaluator, &at(KIWIPETE), 4);
 }

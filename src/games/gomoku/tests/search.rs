@@ -53,6 +53,11 @@ fn value_within(game: &Gomoku, plies: usize) -> Score {
 }
 
 #[test]
+fn keys_are_foreseen() {
+    conformance::the_high_half_of_each_key_is_foreseen(&small_positions(2));
+}
+
+#[test]
 fn exact_search_equals_negamax() {
     let (assets, games) = (assets(), small_positions(2).into_iter().step_by(9).collect::<Vec<_>>());
     conformance::exact_search_equals_negamax(
