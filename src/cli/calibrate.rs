@@ -23,7 +23,8 @@ pub struct Args {
     /// Self-play games to take positions from
     #[arg(long, default_value_t = 300)]
     games: u64,
-    /// Sample up to this height and extrapolate beyond [default: the game's own for each fit]
+    /// Sample up to this height and extrapolate beyond; only the fit that HeuristicPruning chooses is taken above
+    /// its default [default: the game's own for each fit]
     #[arg(long, value_parser = clap::value_parser!(i32).range(1..=40))]
     max_height: Option<Depth>,
     /// Heights with the depths of their tries, such as "5:1 6:2 9:3,5" [default: the game's own for each fit]
@@ -45,7 +46,7 @@ impl Args {
             start: options.variant.start(),
             evaluator: &Assets::<G>::load_evaluator(&options)?,
             switches: options.switches,
-            designs: G::designs().into_iter().map(|design| self.overrule(design)).collect(),
+            designs: self.designs::<G>(options.heuristic_pruning),
             seed: options.seed,
         };
         let bar = progress_bar(self.games, "games");
@@ -69,7 +70,17 @@ impl Args {
         )
     }
 
-    fn overrule(&self, design: Design) -> Design {
+    fn designs<G: Calibrated>(&self, heuristic_pruning: bool) -> Vec<Design> {
+        let chosen = G::design(heuristic_pruning).heuristic_pruning;
+        G::designs()
+            .into_iter()
+            .map(|design| self.overrule(design.heuristic_pruning == chosen, design))
+            .collect()
+    }
+
+    fn overrule(&self, is_chosen: bool, design: Design) -> Design {
+        // A height that takes minutes with heuristic pruning would take days without it.
+        let ceiling = if is_chosen { Depth::MAX } else { design.sampled_height };
         Design {
             pairs: self.pairs.clone().unwrap_or(design.pairs),
             threshold: self.threshold.unwrap_or(design.threshold),
@@ -78,8 +89,29 @@ impl Args {
                 .iter()
                 .map(|&t| self.threshold.unwrap_or(t))
                 .collect(),
-            sampled_height: self.max_height.unwrap_or(design.sampled_height),
+            sampled_height: self.max_height.unwrap_or(design.sampled_height).min(ceiling),
             ..design
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::chess::Chess;
+    use crate::games::othello::Othello;
+
+    fn heights<G: Calibrated>(max_height: Depth, heuristic_pruning: bool) -> Vec<Depth> {
+        let (output, max_height) = (PathBuf::new(), Some(max_height));
+        let args = Args { output, games: 0, max_height, pairs: None, threshold: None, plot: None };
+        args.designs::<G>(heuristic_pruning).iter().map(|design| design.sampled_height).collect()
+    }
+
+    #[test]
+    fn a_height_lowers_every_fit_and_raises_only_the_chosen_one() {
+        assert_eq!(heights::<Chess>(2, true), [2, 2]);
+        assert_eq!(heights::<Chess>(13, true), [13, 6]);
+        assert_eq!(heights::<Chess>(7, false), [7, 7]);
+        assert_eq!(heights::<Othello>(12, true), [12]);
     }
 }
