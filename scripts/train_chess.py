@@ -3,7 +3,7 @@
 
 from generations import Generation, run_of
 
-REFINING = "--epochs=4 --learning-rate=0.0004 --weight-decay=0.02 --result-weight=0.03"
+REFINING = "--weight-decay=0.02 --result-weight=0.03"
 SCHEDULE = [
     Generation(400_000, 600, 1, "--hidden=32 --epochs=5 --weight-decay=0.3 --result-weight=0.4"),
     Generation(400_000, 400, 2, "--hidden=32 --epochs=8 --weight-decay=0.3 --result-weight=0.4"),
@@ -14,7 +14,8 @@ SCHEDULE = [
     Generation(1_700_000, 800, 3, "--hidden=96 --epochs=12"),
     Generation(2_000_000, 800, 4, "--epochs=12"),
     Generation(780_000, 800, 5, "--epochs=16"),
-    Generation(5_200_000, 1000, 1, f"--from=9.net {REFINING}"),
+    Generation(5_200_000, 1000, 1, f"--from=9.net --epochs=4 --learning-rate=0.0004 {REFINING}"),
+    Generation(4_100_000, 1000, 2, f"--from=10.net --epochs=5 --learning-rate=0.0006 {REFINING}"),
 ]
 
 if __name__ == "__main__":
