@@ -10,6 +10,7 @@ SCHEDULE = [
     Generation(600_000, 400, 2, "--epochs=5"),
     Generation(1_160_000, 650, 2, "--epochs=5"),
     Generation(500_000, 800, 3, "--epochs=6"),
+    Generation(740_000, 800, 1, "--from=6.net --epochs=3 --learning-rate=0.001"),
 ]
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Any
 from figures import Setup
 
 # For each game: the highest sampled height, and the highest that is audited.
-HEIGHTS = {"chess": (10, 13), "othello": (10, 12), "gomoku": (11, 13)}
+HEIGHTS = {"chess": (10, 13), "othello": (10, 12), "gomoku": (13, 15)}
 OTHELLO_ENDGAME_STAGE = 5
 OTHELLO_SAMPLED_EMPTIES = 19
 

@@ -133,7 +133,7 @@ impl Calibrated for Othello {
 
 impl Calibrated for Gomoku {
     fn design(heuristic_pruning: bool) -> Design {
-        let pruned = Design::beside_pruning(11);
+        let pruned = Design::beside_pruning(13);
         let pairs = Pairs::by_rule(1..=40, |height| if height < 4 { vec![0] } else { vec![0, height / 2] });
         match heuristic_pruning {
             true => pruned,
