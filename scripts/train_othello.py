@@ -11,6 +11,8 @@ SCHEDULE = [
     Generation(4_900_000, 200, 2, "--epochs=4 --result-weight=0.7"),
     Generation(3_300_000, 250, 3, "--epochs=3 --result-weight=0.93"),
     Generation(3_700_000, 120, 4, "--epochs=6 --result-weight=0.85"),
+    Generation(7_900_000, 200, 1, "--from=7.net --epochs=3 --learning-rate=0.0007 --result-weight=0.85"),
+    Generation(2_900_000, 300, 2, "--from=8.net --epochs=3 --learning-rate=0.0005 --result-weight=0.8"),
 ]
 
 if __name__ == "__main__":

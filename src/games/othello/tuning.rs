@@ -7,6 +7,7 @@ use crate::search::alphabeta::Tuning;
 pub const SEARCH: Tuning = Tuning {
     aspiration_min_depth: 4,
     aspiration_margin: 3 * DISC / 2,
+    table_min_depth: 2,
     probcut_levels: 2,
     probe_window_margin: 4 * DISC,
     sharing_min_depth: 6,
