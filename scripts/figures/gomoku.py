@@ -67,9 +67,13 @@ def read_sgf(record: Path) -> Games:
     pairs: defaultdict[int, list[float]] = defaultdict(list)
     forfeits: Counter[str] = Counter()
     milliseconds: defaultdict[str, list[int]] = defaultdict(list)
+    # The record blames the side to move for either's failure to start. Only the log says whose it was.
+    absentees = re.findall(r"engine (\S+) \w+ at start", record.with_suffix(".log").read_text())
     for game in record.read_text().split("(;FF")[1:]:
         tags = dict(re.findall(r"([A-Z]{2})\[([^]]*)]", game))
         for_black = {"B": 1.0, "W": 0.0}.get(tags["RE"][0], 0.5)
+        if absentees and "ms]" not in game:
+            for_black, tags["TE"] = float(absentees.pop(0) != tags["PB"]), "no answer to START"
         pairs[(int(tags["GN"]) - 1) // 2].append(for_black if tags["PB"] == "Sigmacut" else 1 - for_black)
         if not tags["TE"].endswith(CLEAN_ENDINGS):
             forfeits[f"{tags['PW' if for_black == 1 else 'PB']}: {tags['TE']}"] += 1
