@@ -54,6 +54,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "grhino": othello.grhino,
     "ntest": othello.ntest,
     "odds": othello.odds,
+    "long-odds": othello.long_odds,
     "othello-latency": othello.latency,
     "vcf": gomoku.tactics,
     "wine": gomoku.wine,

@@ -135,15 +135,23 @@ def ntest(setup: Setup) -> Iterator[str]:
     yield str(against(setup, round(its_seconds, 2), 200, *peer))
 
 
-def odds(setup: Setup) -> Iterator[str]:
-    """Multi-ProbCut at 0.1 s a move against brute force with five times as much."""
-    flags = ["--game=othello", "--games=40", "--set=Move Overhead=1", f"--concurrency={setup.concurrency}"]
-    flags += [f"--openings={setup.data / 'othello/openings-xot.txt'}"]
+def at_odds(setup: Setup, factor: int, games: int) -> str:
+    """Multi-ProbCut at 0.1 s a move against brute force with `factor` times as much."""
+    flags = ["--game=othello", f"--games={games}", f"--concurrency={setup.concurrency}"]
+    flags += ["--set=Move Overhead=1", f"--openings={setup.data / 'othello/openings-xot.txt'}"]
     multi, off = (
         [f"name={mode}", f"option.ProbCut={mode}", f"movetime={milliseconds}"]
-        for mode, milliseconds in (("multi", 100), ("off", 500))
+        for mode, milliseconds in (("multi", 100), ("off", 100 * factor))
     )
-    yield str(play(setup.engine, setup.output / "othello-odds.jsonl", multi, off, *flags))
+    return str(play(setup.engine, setup.output / f"othello-odds-{factor}.jsonl", multi, off, *flags))
+
+
+def odds(setup: Setup) -> Iterator[str]:
+    yield at_odds(setup, 5, 40)
+
+
+def long_odds(setup: Setup) -> Iterator[str]:
+    yield at_odds(setup, 25, 24)
 
 
 def latency(setup: Setup) -> Iterator[str]:

@@ -15,7 +15,7 @@ from figures import Setup, start
 
 BENCH_POSITIONS = Path(__file__).resolve().parents[2] / "src/games/chess/bench.fen"
 SECONDS_PER_POSITION = 1.0
-PORTABILITY_ROUNDS = 7
+PORTABILITY_ROUNDS = 21
 DEEPEST_PERFT = 5
 PERFT_RACE = (
     (chess.STARTING_FEN, 6),
