@@ -19,6 +19,8 @@
 // Each module imports only from those listed before it.
 mod game;
 
+mod io;
+
 mod search;
 
 mod games;

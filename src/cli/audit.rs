@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::common::{Common, load_assets, progress_bar};
+use super::common::{Common, load_assets};
 use crate::engine::Playable;
+use crate::io::progress::progress_bar;
 use crate::learning::probcut::Calibrated;
 use crate::learning::probcut::audit::{Audit, Findings, Rates, TAIL_TOLERANCE};
 use crate::search::Depth;

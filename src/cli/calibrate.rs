@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::common::{Common, advance, progress_bar, within};
+use super::common::{Common, within};
 use crate::engine::{Assets, Playable};
-use crate::learning::files::{ensure_replaceable, sibling, write_atomically};
+use crate::io::BLANK_SEAL;
+use crate::io::Output;
+use crate::io::progress::{advance, progress_bar};
+use crate::io::sibling;
 use crate::learning::probcut::calibrate::Calibration;
 use crate::learning::probcut::{Calibrated, Design, Pairs, plot};
 use crate::search::Depth;
-use crate::search::alphabeta::probcut::ProbCutTable;
 
 /// Fit a ProbCut table to the evaluation; the same command resumes, or refits from the samples that it kept
 #[derive(clap::Args)]
@@ -40,7 +42,7 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable + Calibrated>(self, common: &Common) -> Result<()> {
-        ensure_replaceable(&self.output, ProbCutTable::MARK)?;
+        let mut output = Output::claim_sealed(&self.output, &format!("a ProbCut table for {}", G::NAME))?;
         let options = common.options()?;
         let calibration = Calibration::<G> {
             start: options.variant.start(),
@@ -55,11 +57,10 @@ impl Args {
             calibration.collect(&journal, self.games, common.job_threads()?, |games| advance(&bar, games))?;
         drop(bar);
         let table = calibration.fit(&samples)?;
-        write_atomically(&self.output, table.to_string().as_bytes())?;
+        output.write(format!("# {BLANK_SEAL}\n{table}").as_bytes())?;
         if let Some(path) = self.plot {
             let path = path.unwrap_or_else(|| self.output.with_extension("svg"));
-            ensure_replaceable(&path, "<svg")?;
-            write_atomically(&path, plot::svg(&table, &samples).as_bytes())?;
+            Output::claim_sealed(&path, "a plot")?.write(plot::svg(&table, &samples).as_bytes())?;
         }
         let rows = || table.fits.iter().flat_map(|fit| &fit.rows);
         let extrapolated = rows().filter(|row| row.extrapolated).count();

@@ -1,11 +1,9 @@
 //! What the subcommands share: flags, options, output and progress.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::config::{self, Assignment};
@@ -13,6 +11,7 @@ use crate::engine::options::{MAX_THREADS, Options};
 use crate::engine::{Assets, Playable};
 use crate::games::gomoku::{Rule, Size};
 use crate::games::{GameName, Variant};
+use crate::io::stdout::print_line;
 use crate::records::Recorded;
 
 /// A command line that asks for something impossible.
@@ -158,20 +157,12 @@ impl Common {
 
     /// Prints `value` under `--json`, and `text` otherwise.
     pub fn print(&self, value: &impl Serialize, text: impl Display) -> Result<()> {
-        if self.json { write_line(serde_json::to_string(value)?) } else { write_line(text) }
+        Ok(if self.json { print_line(serde_json::to_string(value)?) } else { print_line(text) }?)
     }
 
     /// Prints a line for people, unless under `--json`.
     pub fn say(&self, text: impl Display) -> Result<()> {
-        if self.json { Ok(()) } else { write_line(text) }
-    }
-}
-
-/// A reader that has gone, as `head` does, must not cost the work its result or its exit status.
-fn write_line(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => Ok(result?),
+        if self.json { Ok(()) } else { Ok(print_line(text)?) }
     }
 }
 
@@ -182,22 +173,6 @@ pub fn load_assets<G: Playable>(options: &Options) -> Result<Assets<G>> {
         log::warn!("{misfit}");
     }
     Ok(assets)
-}
-
-/// A bar on standard error, drawn only if that is a terminal.
-pub fn progress_bar(length: u64, unit: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left");
-    let bar = ProgressBar::new(length).with_style(style.expect("the template is valid"));
-    bar.with_message(unit).with_finish(ProgressFinish::AndClear)
-}
-
-/// Moves the bar, taking its first position for work that an earlier run did.
-pub fn advance(bar: &ProgressBar, position: u64) {
-    let is_first = bar.position() == 0;
-    bar.set_position(position);
-    if is_first {
-        bar.reset_eta();
-    }
 }
 
 /// A parser for a number that must lie in `low..=high`.

@@ -1,12 +1,12 @@
 //! Options from outside a protocol: `--set Name=value`, and `sigmacut.toml` beside the executable.
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::engine::options::Options;
+use crate::io::read_text;
 
 /// A value that its option is known to accept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,10 +36,10 @@ pub fn beside_executable() -> Vec<Result<Assignment>> {
     let Ok(path) = std::env::current_exe().map(|program| program.with_file_name("sigmacut.toml")) else {
         return Vec::new();
     };
-    match std::fs::read_to_string(&path) {
+    match read_text(&path) {
         Ok(text) => parse(&text, &path),
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        Err(error) => vec![Err(anyhow!("{}: {error}", path.display()))],
+        Err(_) if !path.exists() => Vec::new(),
+        Err(error) => vec![Err(error)],
     }
 }
 

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::common::{Common, advance, progress_bar};
+use super::common::Common;
 use crate::engine::{Assets, Playable};
+use crate::io::progress::{advance, progress_bar};
 use crate::learning::datagen::{Datagen, Totals};
 use crate::learning::{SelfPlay, Shard, merge};
 

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::common::Common;
-use crate::engine::Assets;
+use crate::engine::{Assets, Playable};
 use crate::games::chess::Chess;
-use crate::games::weights::FORMAT;
-use crate::learning::files::{ensure_replaceable, write_atomically};
+use crate::io::Output;
+use crate::io::read_bytes;
 use crate::learning::records::for_each_position;
 use crate::learning::wdl_fit::Outcomes;
 
@@ -27,7 +27,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<()> {
-        ensure_replaceable(&self.output, FORMAT)?;
+        let is_ours =
+            |_: &_| read_bytes(&self.output).is_ok_and(|bytes| Chess::read_evaluator(&bytes).is_ok());
+        let mut output = Output::claim(&self.output, "chess weights", is_ours)?;
         let mut network = Assets::<Chess>::load_evaluator(&common.options()?)?.network().clone();
         let mut outcomes = Outcomes::default();
         for file in &self.data {
@@ -38,7 +40,7 @@ impl Args {
         let positions = outcomes.positions();
         ensure!(positions > 0, "the data holds no position to fit");
         network.wdl = outcomes.fit();
-        write_atomically(&self.output, &network.to_bytes())?;
+        output.write(&network.to_bytes()[..])?;
         let [ending, opening] = network.wdl.midpoint;
         common.print(
             &json!({ "positions": positions, "wdl": network.wdl }),

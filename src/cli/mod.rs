@@ -38,6 +38,7 @@ use self::task::{BUILT_IN_ONLY, Task};
 use crate::custom::{Custom, Rules};
 use crate::engine::Roster;
 use crate::games::GameName;
+use crate::io::printable;
 use crate::protocol::Protocol;
 use crate::search::STACK_BYTES;
 
@@ -157,17 +158,23 @@ fn finish(common: Common, work: impl FnOnce(Common) -> Result<()> + Send + 'stat
         Err(error) => error.into(),
     };
     // There is nowhere left to report a closed standard error.
-    let _ = writeln!(io::stderr(), "error: {error:#}");
+    let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 
 fn start_log(file: Option<&Path>) -> Result<()> {
     let level = if file.is_some() { "debug" } else { "warn" };
     let mut builder = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or(level));
+    let is_timed = file.is_some();
+    builder.format(move |out, record| {
+        let time = if is_timed { format!("{} ", out.timestamp_millis()) } else { String::new() };
+        let level = record.level().as_str().to_lowercase().replace("warn", "warning");
+        writeln!(out, "{time}{level}: {}", printable(&record.args().to_string()))
+    });
     if let Some(path) = file {
         let file = std::fs::File::options().create(true).append(true).open(path);
         let file = file.with_context(|| format!("cannot open the log file {}", path.display()))?;
-        builder.target(env_logger::Target::Pipe(Box::new(file))).format_timestamp_millis();
+        builder.target(env_logger::Target::Pipe(Box::new(file)));
     }
     // A program that embeds this one may have a logger already, and then that one serves.
     let _ = builder.try_init();

@@ -11,9 +11,10 @@ use super::common::{Common, Usage, load_assets};
 use crate::analysis::Analyst;
 use crate::engine::{ELO_RANGE, Playable};
 use crate::game::{Score, Side};
+use crate::io::Output;
+use crate::io::printable;
 use crate::league::play::Refereed;
-use crate::learning::files::write_atomically;
-use crate::learning::text::{printable, whole_text};
+use crate::learning::text::whole_text;
 use crate::records::Record;
 use crate::search::Limits;
 
@@ -102,7 +103,7 @@ fn earlier_games<G: Refereed>(path: &Path, like: &G) -> Result<Vec<u8>> {
     if !path.exists() {
         return Ok(Vec::new());
     }
-    let mut bytes = crate::engine::read_file(path).with_context(|| path.display().to_string())?;
+    let mut bytes = crate::io::read_bytes(path).with_context(|| path.display().to_string())?;
     bytes.extend(bytes.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
     let count = |bytes: Vec<u8>| {
         let games = like.read_games(&whole_text(Cursor::new(bytes)).ok()?).ok()?;
@@ -269,7 +270,8 @@ impl<G: Playable + Refereed> Table<'_, G> {
         };
         record.add_tags([Side::First, Side::Second].map(name));
         record.add_tags(score.and_then(|score| self.game.result_tag(score)));
-        write_atomically(&self.path, &[&self.earlier_games, G::write(&record).as_bytes()].concat())
+        Output::claim(&self.path, "games", |_| true)?
+            .write(&[&self.earlier_games, G::write(&record).as_bytes()].concat()[..])
     }
 }
 

@@ -10,8 +10,9 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
-use super::common::{Common, Usage, advance, progress_bar};
+use super::common::{Common, Usage};
 use super::config;
+use crate::io::progress::{advance, progress_bar};
 use crate::league::play::{Entrants, Fixture, League, LeagueFile, Plan, Refereed, Tally};
 use crate::learning::Shard;
 

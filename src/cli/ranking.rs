@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::common::{Usage, within};
+use crate::io::Output;
+use crate::io::printable;
 use crate::league::evaluation::{Evaluation, Results, Settings, check_player_count};
 use crate::league::play::Tally;
 use crate::league::report::{html, json, text};
-use crate::learning::files::{ensure_replaceable, write_atomically};
-use crate::learning::text::printable;
 
 #[derive(clap::Args)]
 pub struct ErrorFlag {
@@ -58,13 +58,7 @@ impl RankingFlags {
         check_player_count(names.len())?;
         self.settings(names)?;
         let Some(path) = &self.report else { return Ok(()) };
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        ensure!(
-            folder.is_none_or(|folder| folder.is_dir()),
-            "cannot write {}: no such folder",
-            path.display()
-        );
-        ensure_replaceable(path, html::MARK)
+        Output::claim_sealed(path, "a report").map(drop)
     }
 
     /// Refuses the flags that mean nothing without games.
@@ -106,7 +100,7 @@ impl RankingFlags {
     pub fn present_evaluation(&self, evaluation: &Evaluation) -> Result<(Value, String)> {
         self.check(&evaluation.names)?;
         if let Some(path) = &self.report {
-            write_atomically(path, html::page(evaluation).as_bytes())?;
+            Output::claim_sealed(path, "a report")?.write(html::page(evaluation).as_bytes())?;
         }
         Ok((json::object(evaluation), text::summary(evaluation)))
     }

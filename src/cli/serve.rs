@@ -9,6 +9,7 @@ use super::config::{self, Assignment};
 use crate::engine::options::{Effect, Options};
 use crate::engine::{Command, Engine, Roster};
 use crate::games::Variant;
+use crate::io::stdout;
 use crate::protocol::{Conversation, Ending, Protocol};
 
 /// Unless `protocol` is given it is detected, and an unknown first command is put down to the `assumed` one.
@@ -31,7 +32,7 @@ pub fn run(
         }
     }
     let mut conversation =
-        Conversation::start(BufReader::new(io::stdin()), io::stdout().lock(), stdout_is_closed)?;
+        Conversation::start(BufReader::new(io::stdin()), io::stdout().lock(), stdout::is_closed)?;
     let protocol = protocol.unwrap_or_else(|| conversation.detect(assumed));
     // An option in the file may be meant for another protocol, but a flag is meant for this one.
     let own_game = Some(options.variant.game).filter(|game| protocol.games().contains(game));
@@ -51,19 +52,4 @@ pub fn run(
         Ending::EngineFinished => thread.join().map_err(|_| anyhow!("the search thread failed"))?,
         Ending::OutputClosed => Ok(()),
     }
-}
-
-#[cfg(unix)]
-fn stdout_is_closed() -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    let stdout = io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
-    poll(&mut watched, Some(&Timespec::default())).is_ok()
-        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
-}
-
-/// Here a closed output shows only when the next line is written.
-#[cfg(not(unix))]
-fn stdout_is_closed() -> bool {
-    false
 }

@@ -6,12 +6,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::common::{Common, Usage, load_assets, progress_bar};
+use super::common::{Common, Usage, load_assets};
 use crate::engine::bench::nodes_per_second;
 use crate::game::Notation;
 use crate::games::othello::problems::Problem;
 use crate::games::othello::{DISC, Othello, Square};
-use crate::learning::text::{read_text, whole_text};
+use crate::io::progress::progress_bar;
+use crate::io::read_text;
+use crate::learning::text::whole_text;
 use crate::search::{Limits, Pool, Report, Unsupervised};
 
 /// Find the exact value and a best move of Othello positions; the status is 1 if a line is bad or an answer differs

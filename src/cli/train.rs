@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
-use super::common::{Common, Usage, progress_bar, within};
-use crate::engine::{Playable, read_file};
-use crate::games::weights::FORMAT;
-use crate::learning::files::{ensure_replaceable, sibling, write_atomically};
+use super::common::{Common, Usage, within};
+use crate::engine::Playable;
+use crate::io::Output;
+use crate::io::progress::progress_bar;
+use crate::io::read_bytes;
+use crate::io::sibling;
 use crate::learning::train::{Dataset, Recipe, Trained, Trainer};
 use crate::search::Evaluator;
 use crate::search::alphabeta::probcut::ProbCutTable;
@@ -45,7 +47,6 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable + Trained>(self, common: &Common) -> Result<()> {
-        ensure_replaceable(&self.output, FORMAT)?;
         rayon::ThreadPoolBuilder::new()
             .num_threads(common.job_threads()?)
             .build()?
@@ -70,6 +71,8 @@ impl Args {
     }
 
     fn train<G: Playable + Trained>(&self, common: &Common) -> Result<()> {
+        let is_ours = |_: &_| read_bytes(&self.output).is_ok_and(|bytes| G::read_evaluator(&bytes).is_ok());
+        let mut output = Output::claim(&self.output, &format!("{} weights", G::NAME), is_ours)?;
         let (start, width) = self.from.as_deref().map(import::<G>).transpose()?.unzip();
         let recipe = self.recipe::<G>(common, width)?;
         let data = Dataset::<G>::load(&self.data, &recipe)?;
@@ -91,7 +94,7 @@ impl Args {
         }
         drop(bar);
         let file = trainer.export();
-        write_atomically(&self.output, &file)?;
+        output.write(&file[..])?;
         std::fs::remove_file(&checkpoint)
             .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
         let hash = ProbCutTable::hash_text(G::read_evaluator(&file)?.hash());
@@ -101,6 +104,6 @@ impl Args {
 }
 
 fn import<G: Trained>(path: &Path) -> Result<(G::Weights, usize)> {
-    let read = || anyhow::Ok(G::import(&read_file(path)?)?);
+    let read = || anyhow::Ok(G::import(&read_bytes(path)?)?);
     read().with_context(|| format!("cannot read {}", path.display()))
 }

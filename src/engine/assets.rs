@@ -1,19 +1,15 @@
 //! The weights and the ProbCut table that the options name, and the search settings that follow from them.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::Cursor;
 
 use anyhow::{Context, Result, ensure};
 
 use super::Playable;
 use super::options::Options;
+use crate::io::{Text, read_bytes};
 use crate::search::alphabeta::Settings;
 use crate::search::alphabeta::probcut::{Fit, Mode, Plan, ProbCutTable};
 use crate::search::{Evaluator, Heuristics, Pool};
-
-/// Far above any real weights or table, so that a wrong path cannot fill the memory.
-const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub struct Assets<G: Playable> {
     pub evaluator: G::Evaluator,
@@ -28,7 +24,7 @@ impl<G: Playable> Assets<G> {
     pub fn load_evaluator(options: &Options) -> Result<G::Evaluator> {
         match options.eval_file.as_str() {
             "" => Ok(G::embedded_evaluator()),
-            path => read_file(path)
+            path => read_bytes(path.as_ref())
                 .and_then(|bytes| G::read_evaluator(&bytes))
                 .with_context(|| format!("EvalFile {path}")),
         }
@@ -40,8 +36,12 @@ impl<G: Playable> Assets<G> {
             return Ok(ProbCutTable { game: G::NAME.into(), evaluation: String::new(), fits: Vec::new() });
         }
         let load = || {
-            let bytes = if path.is_empty() { G::EMBEDDED_PROBCUT_TABLE.into() } else { read_file(path)? };
-            let table = ProbCutTable::parse(&String::from_utf8_lossy(&bytes))?;
+            let table = match path {
+                "" => ProbCutTable::parse(G::EMBEDDED_PROBCUT_TABLE),
+                _ => ProbCutTable::parse(
+                    &Text::new(path, Cursor::new(read_bytes(path.as_ref())?))?.whole(usize::MAX)?,
+                ),
+            }?;
             ensure!(table.game == G::NAME, "the table is for {:?}, not {}", table.game, G::NAME);
             Ok(table)
         };
@@ -97,15 +97,6 @@ impl<G: Playable> Assets<G> {
             Some(_) => None,
         }
     }
-}
-
-pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>> {
-    // Opening a pipe or a terminal could block for ever.
-    ensure!(std::fs::metadata(&path)?.is_file(), "it is not a file");
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is larger than {} MB", MAX_FILE_BYTES >> 20);
-    Ok(bytes)
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ mod tunables;
 use std::io;
 use std::thread::{self, JoinHandle};
 
-pub use assets::{Assets, read_file};
+pub use assets::Assets;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 pub use handicap::ELO_RANGE;
 pub use messages::{Command, Event, Go, Info, Setup, Shown, ShownLine};

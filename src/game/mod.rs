@@ -146,6 +146,11 @@ pub trait Notation: Game {
 
     fn parse_position(text: &str) -> Result<Self, NotationError>;
 
+    /// What [`Self::parse_position`] mends in this text, which the user should hear of.
+    fn position_warning(_text: &str) -> Option<String> {
+        None
+    }
+
     /// Reads a position whose text may leave its rules open; they are then this one's.
     fn parse_alike(&self, text: &str) -> Result<Self, NotationError> {
         Self::parse_position(text)

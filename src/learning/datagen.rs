@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::json;
 
-use super::files::Journal;
 use super::records::{FORMAT, GameRecord};
 use super::self_play::{self, SelfPlay};
 use super::{Purpose, Shard, jobs, rng_for};
+use crate::io::record_file::Journal;
 use crate::search::alphabeta::probcut::ProbCutTable;
 use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Evaluator, Limits, Pool};

@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::Shard;
 use super::datagen::Totals;
-use super::files::{Journal, RecordReader};
 use super::records::{FORMAT, GameRecord};
 use crate::game::Move;
+use crate::io::record_file::Journal;
+use crate::io::record_file::RecordReader;
 
 /// Deals the games of all the shards of one run back into the file that an unsharded run writes.
 pub fn games<M: Move>(files: &[PathBuf], output: &Path) -> Result<Totals> {

@@ -1,7 +1,6 @@
 //! Learning from self-play: data, weights and ProbCut tables.
 
 pub mod datagen;
-pub mod files;
 mod jobs;
 pub mod merge;
 pub mod probcut;

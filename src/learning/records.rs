@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::files::{Format, RecordReader};
 use crate::game::{Game, Move, Score};
+use crate::io::record_file::Format;
+use crate::io::record_file::RecordReader;
 
 pub const FORMAT: Format = Format { name: "sigmacut-games", version: 1 };
 

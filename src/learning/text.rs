@@ -1,12 +1,12 @@
 //! Users' text: read in the encodings that editors, spreadsheets and game programs write, and shown harmlessly.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, BufReader, Bytes, Cursor, Read};
 use std::iter;
-use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+
+use crate::io::printable;
 
 pub const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// What Windows-1252 has at 0x80 to 0x9F, where Latin-1 has control codes.
@@ -14,12 +14,6 @@ const WINDOWS_EXTRAS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8
 
 /// Far above any real book or suite, so that a wrong path cannot fill the memory.
 const MOST_TEXT_BYTES: u64 = 256 << 20;
-
-/// A whole file, with every line ending as LF.
-pub fn read_text(path: &Path) -> Result<String> {
-    let text = File::open(path).map_err(Into::into).and_then(whole_text);
-    text.with_context(|| format!("cannot read {}", path.display()))
-}
 
 pub fn whole_bytes(input: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -62,16 +56,6 @@ pub fn unmarked(mut input: impl Read + 'static) -> io::Result<Box<dyn Read>> {
         }
         None => Box::new(rest),
     })
-}
-
-/// `name` with whatever could move a terminal's cursor or reorder a line spelt out as an escape.
-pub fn printable(name: &str) -> String {
-    let spell = |sign: char| match sign {
-        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => sign.escape_default().to_string(),
-        _ if sign.is_control() => sign.escape_default().to_string(),
-        _ => sign.to_string(),
-    };
-    name.chars().map(spell).collect()
 }
 
 /// Safe as the content of an element or of a quoted attribute, in HTML and in SVG.

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use memchr::{memchr, memchr2};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::learning::text::{UTF8_MARK, decode};
+use crate::learning::text::UTF8_MARK;
+use crate::learning::text::decode;
 
 const MOST_NESTING: usize = 1000;
 /// Far above a whole game on one line.

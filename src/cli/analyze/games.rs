@@ -10,11 +10,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Args, score_and_mate};
 use crate::analysis::{Analyst, Review, Verdict, graph};
-use crate::cli::common::{Common, Usage, advance, progress_bar};
+use crate::cli::common::{Common, Usage};
 use crate::engine::Playable;
 use crate::game::Side;
-use crate::learning::files::{Format, Journal, ensure_replaceable, sibling, write_atomically};
-use crate::learning::text::printable;
+use crate::io::Output;
+use crate::io::printable;
+use crate::io::progress::{advance, progress_bar};
+use crate::io::record_file::Format;
+use crate::io::record_file::Journal;
+use crate::io::sibling;
 use crate::records::{Mark, Record, Recorded};
 use crate::search::Limits;
 
@@ -84,13 +88,13 @@ impl Work<'_> {
         let is_distinct = record_path.is_none() || record_path != file && record_path != graph_path;
         ensure!(is_distinct, Usage("the input, the record and the graph must be different files".into()));
         // Only an earlier analysis is replaced, never a file of someone's games.
-        record.iter().try_for_each(|path| ensure_replaceable(path, ANNOTATOR))?;
-        graph.iter().try_for_each(|path| ensure_replaceable(path, "<svg"))
+        record.iter().try_for_each(|path| Output::claim_sealed(path, "a review").map(drop))?;
+        graph.iter().try_for_each(|path| Output::claim_sealed(path, "a graph").map(drop))
     }
 
     fn write<G: Recorded>(&self, reviewed: Vec<(Record<G>, Review)>) -> Result<()> {
         if let Some(path) = &self.args.graph {
-            write_atomically(path, graph::svg(&reviewed).as_bytes())?;
+            Output::claim_sealed(path, "a graph")?.write(graph::svg(&reviewed).as_bytes())?;
         }
         if let Some(path) = &self.args.record {
             let annotated = |(mut record, review): (Record<G>, Review)| {
@@ -99,7 +103,8 @@ impl Work<'_> {
                 record.tags.insert(0, (G::ANNOTATOR_TAG.into(), ANNOTATOR.into()));
                 G::write(&record)
             };
-            write_atomically(path, reviewed.into_iter().map(annotated).collect::<String>().as_bytes())?;
+            Output::claim_sealed(path, "a review")?
+                .write(reviewed.into_iter().map(annotated).collect::<String>().as_bytes())?;
         }
         let remove = |path: PathBuf| {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))

@@ -15,7 +15,10 @@ use super::common::{Common, Usage, load_assets};
 use crate::analysis::Analyst;
 use crate::engine::{Playable, Shown};
 use crate::games::GameName;
-use crate::learning::text::{printable, read_text, whole_bytes, whole_text};
+use crate::io::printable;
+use crate::io::read_text;
+use crate::learning::text::whole_bytes;
+use crate::learning::text::whole_text;
 use crate::records::{Items, Recorded, problems};
 use crate::search::{Depth, Limits, MAX_DEPTH};
 

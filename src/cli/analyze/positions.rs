@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use super::score_and_mate;
 use crate::analysis::Analyst;
-use crate::cli::common::{Common, progress_bar};
+use crate::cli::common::Common;
 use crate::engine::Playable;
 use crate::game::Dialect;
-use crate::learning::text::printable;
+use crate::io::printable;
+use crate::io::progress::progress_bar;
 use crate::records::{Answer, Problem, Recorded};
 use crate::search::{Certainty, Limits, Line, Report};
 

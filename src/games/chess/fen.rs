@@ -1,45 +1,119 @@
-//! Reading FEN, X-FEN and Shredder-FEN, with an error that says what is wrong.
+//! FEN, X-FEN and Shredder-FEN, with an error that says what is wrong.
 
-use cozy_chess::{Board, BoardBuilder, BoardBuilderError, Color, File, Piece, Rank, Square, get_king_moves};
+use std::fmt::Write;
 
+use arrayvec::ArrayVec;
+use cozy_chess::{
+    BitBoard, Board, BoardBuilder, BoardBuilderError, Color, File, Piece, Rank, Square, get_king_moves,
+};
+
+use super::Chess;
+use super::moves::Man;
 use super::position::FIFTY_MOVE_PLIES;
 
+/// Where each kind of man stands, by colour and piece.
+type Men = [[BitBoard; Piece::NUM]; Color::NUM];
+
+/// Board editors leave rights in a FEN that its men cannot have. Those are dropped.
+pub struct Fen {
+    pub board: Board,
+    impossible_castling: String,
+    impossible_en_passant: Option<Square>,
+}
+
+impl Fen {
+    pub fn warning(&self) -> Option<String> {
+        let castling = Some(&self.impossible_castling).filter(|letters| !letters.is_empty()).map(|letters| {
+            format!("castling right {letters:?} has no king and rook to go with it, and is dropped")
+        });
+        let en_passant = self.impossible_en_passant.map(|square| {
+            format!("no pawn can just have passed {square}, so the en passant square is dropped")
+        });
+        castling.into_iter().chain(en_passant).reduce(|one, other| format!("{one}; {other}"))
+    }
+}
+
 /// The two counters may be left out.
-pub fn parse(text: &str) -> Result<Board, String> {
-    let fields: Vec<&str> = text.split_whitespace().collect();
-    let (&[placement, mover, castling, en_passant], counters @ ([] | [_] | [_, _])) =
-        fields.split_first_chunk().ok_or_else(|| field_count_error(&fields))?
+pub fn parse(text: &str) -> Result<Fen, String> {
+    let words = || text.trim_end().trim_end_matches(';').split_whitespace();
+    let fields: ArrayVec<&str, 7> = words().take(7).collect();
+    let Some((&[placement, mover, castling, en_passant], counters @ ([] | [_] | [_, _]))) =
+        fields.split_first_chunk()
     else {
-        return Err(field_count_error(&fields));
+        return Err(format!("a FEN has 4 to 6 fields, not {}", words().count()));
     };
     let mut builder = BoardBuilder::empty();
-    place_men(&mut builder, placement)?;
+    let men = place_men(&mut builder, placement)?;
     builder.side_to_move = mover.parse().map_err(|_| format!("the side to move is {mover:?}, not w or b"))?;
-    check_men(&builder)?;
-    castling
-        .chars()
-        .filter(|&letter| letter != '-')
-        .try_for_each(|letter| allow_castling(&mut builder, letter))?;
+    check_men(&men)?;
+    let mut impossible_castling = String::new();
+    for letter in castling.chars().filter(|&letter| letter != '-') {
+        if !matches!(letter.to_ascii_lowercase(), 'a'..='h' | 'k' | 'q') {
+            return Err(format!("{letter:?} is no castling right"));
+        }
+        impossible_castling.extend(allow_castling(&mut builder, &men, letter).is_none().then_some(letter));
+    }
     if en_passant != "-" {
         builder.en_passant = Some(en_passant.parse().map_err(|_| format!("{en_passant:?} is not a square"))?);
     }
     builder.halfmove_clock = counter(counters.first())?.min(FIFTY_MOVE_PLIES.into()) as u8;
     builder.fullmove_number = counter(counters.get(1))?.clamp(1, u16::MAX.into()) as u16;
-    let board = builder.build().map_err(|error| match error {
+    let (built, impossible_en_passant) = match builder.build() {
+        Err(BoardBuilderError::InvalidEnPassant) => {
+            let square = builder.en_passant.take();
+            (builder.build(), square)
+        }
+        built => (built, None),
+    };
+    let board = built.map_err(|error| match error {
         BoardBuilderError::InvalidBoard => {
             "the side that has just moved is in check, or no move gives this check".into()
         }
-        BoardBuilderError::InvalidEnPassant => format!("no pawn can just have passed {en_passant}"),
         other => other.to_string(),
     })?;
     if board.checkers().len() > 2 {
         return Err("more than two men give check".into());
     }
-    Ok(board)
+    Ok(Fen { board, impossible_castling, impossible_en_passant })
 }
 
-fn field_count_error(fields: &[&str]) -> String {
-    format!("a FEN has 4 to 6 fields, not {}", fields.len())
+/// Castling rights name their rooks' files if `names_rooks`, or if a rook is in no corner.
+/// cozy-chess writes the same text, but too slowly for a book of millions of lines.
+pub fn write(game: &Chess, names_rooks: bool) -> String {
+    let (board, mut text) = (game.board(), Vec::with_capacity(96));
+    let in_case = |letter: char, color| {
+        if color == Color::White { letter.to_ascii_uppercase() as u8 } else { letter as u8 }
+    };
+    for rank in Rank::ALL.into_iter().rev() {
+        for file in File::ALL {
+            match (game.state().man_on(Square::new(file, rank)), text.last_mut()) {
+                (Man::NONE, Some(run @ b'1'..=b'7')) => *run += 1,
+                (Man::NONE, _) => text.push(b'1'),
+                (man, _) => text.push(in_case(Piece::index(man.kind()).into(), man.color())),
+            }
+        }
+        text.push(if rank == Rank::First { b' ' } else { b'/' });
+    }
+    text.extend([char::from(board.side_to_move()) as u8, b' ']);
+    let rights = Color::ALL.into_iter().flat_map(|color| {
+        let rooks = board.castle_rights(color);
+        [(rooks.short, File::H, 'k'), (rooks.long, File::A, 'q')]
+            .into_iter()
+            .filter_map(move |(rook, corner, wing)| Some((rook?, corner, wing, color)))
+    });
+    let names_rooks = names_rooks || rights.clone().any(|(rook, corner, ..)| rook != corner);
+    text.extend(
+        rights.map(|(rook, _, wing, color)| in_case(if names_rooks { rook.into() } else { wing }, color)),
+    );
+    text.extend(text.ends_with(b" ").then_some(b'-'));
+    let mut text = String::from_utf8(text).expect("it is ASCII");
+    match game.state().en_passant_square() {
+        Some(square) => write!(text, " {square}"),
+        None => write!(text, " -"),
+    }
+    .and_then(|()| write!(text, " {} {}", board.halfmove_clock(), board.fullmove_number()))
+    .expect("a string takes any text");
+    text
 }
 
 fn counter(field: Option<&&str>) -> Result<u64, String> {
@@ -50,12 +124,13 @@ fn color_of(letter: char) -> Color {
     if letter.is_ascii_uppercase() { Color::White } else { Color::Black }
 }
 
-fn place_men(builder: &mut BoardBuilder, placement: &str) -> Result<(), String> {
-    let rows: Vec<&str> = placement.split('/').collect();
-    if rows.len() != Rank::NUM {
-        return Err(format!("the board has {} ranks, not 8", rows.len()));
+fn place_men(builder: &mut BoardBuilder, placement: &str) -> Result<Men, String> {
+    let ranks = 1 + placement.bytes().filter(|&byte| byte == b'/').count();
+    if ranks != Rank::NUM {
+        return Err(format!("the board has {ranks} ranks, not 8"));
     }
-    for (row, rank) in rows.into_iter().rev().zip(Rank::ALL) {
+    let mut men = Men::default();
+    for (row, rank) in placement.rsplit('/').zip(Rank::ALL) {
         let mut width = 0;
         for letter in row.chars() {
             if let Some(empty @ 1..=8) = letter.to_digit(10) {
@@ -64,8 +139,9 @@ fn place_men(builder: &mut BoardBuilder, placement: &str) -> Result<(), String> 
             }
             let piece = Piece::try_from(letter.to_ascii_lowercase())
                 .map_err(|_| format!("{letter:?} is no piece"))?;
-            if let Some(file) = File::try_index(width) {
-                *builder.square_mut(Square::new(file, rank)) = Some((piece, color_of(letter)));
+            if let Some(square) = File::try_index(width).map(|file| Square::new(file, rank)) {
+                *builder.square_mut(square) = Some((piece, color_of(letter)));
+                men[color_of(letter) as usize][piece as usize] |= square.bitboard();
             }
             width += 1;
         }
@@ -73,49 +149,38 @@ fn place_men(builder: &mut BoardBuilder, placement: &str) -> Result<(), String> 
             return Err(format!("rank {rank} has {width} squares, not 8"));
         }
     }
-    Ok(())
+    Ok(men)
 }
 
-fn squares_of(builder: &BoardBuilder, piece: Piece, color: Color) -> impl Iterator<Item = Square> {
-    Square::ALL.into_iter().filter(move |&square| builder.square(square) == Some((piece, color)))
-}
-
-fn check_men(builder: &BoardBuilder) -> Result<(), String> {
-    let mut kings = Vec::new();
-    for color in Color::ALL {
-        let count = |piece| squares_of(builder, piece, color).count();
-        if count(Piece::King) != 1 {
-            return Err(format!("{color:?} has {} kings", count(Piece::King)));
+fn check_men(men: &Men) -> Result<(), String> {
+    for (color, own @ [pawns, .., kings]) in Color::ALL.into_iter().zip(men) {
+        if kings.len() != 1 {
+            return Err(format!("{color:?} has {} kings", kings.len()));
         }
-        if count(Piece::Pawn) > 8 || Piece::ALL.map(count).iter().sum::<usize>() > 16 {
+        if pawns.len() > 8 || own.iter().map(|squares| squares.len()).sum::<u32>() > 16 {
             return Err(format!("{color:?} has more than 16 men or more than 8 pawns"));
         }
-        if squares_of(builder, Piece::Pawn, color)
-            .any(|pawn| matches!(pawn.rank(), Rank::First | Rank::Eighth))
-        {
+        if !pawns.is_disjoint(Rank::First.bitboard() | Rank::Eighth.bitboard()) {
             return Err(format!("{color:?} has a pawn on the first or last rank"));
         }
-        kings.extend(squares_of(builder, Piece::King, color));
     }
-    if get_king_moves(kings[0]).has(kings[1]) { Err("the kings touch".into()) } else { Ok(()) }
+    let [white, black] = men.map(|[.., king]| king);
+    let touch = white.iter().any(|king| !get_king_moves(king).is_disjoint(black));
+    if touch { Err("the kings touch".into()) } else { Ok(()) }
 }
 
 /// `K` and `Q` mean the outermost rook on that side of the king; any other letter is the rook's file.
-fn allow_castling(builder: &mut BoardBuilder, letter: char) -> Result<(), String> {
+fn allow_castling(builder: &mut BoardBuilder, men: &Men, letter: char) -> Option<()> {
     let color = color_of(letter);
-    let at_home = |piece| {
-        let home = Rank::First.relative_to(color);
-        squares_of(builder, piece, color).filter(move |square| square.rank() == home).map(Square::file)
-    };
-    let missing = || format!("castling right {letter:?} has no king and rook to go with it");
-    let king = at_home(Piece::King).next().ok_or_else(missing)?;
+    let home = Rank::First.relative_to(color).bitboard();
+    let at_home = |piece: Piece| (men[color as usize][piece as usize] & home).iter().map(Square::file);
+    let king = at_home(Piece::King).next()?;
     let rook = match letter.to_ascii_lowercase() {
         'k' => at_home(Piece::Rook).filter(|&file| file > king).last(),
         'q' => at_home(Piece::Rook).find(|&file| file < king),
         name => at_home(Piece::Rook).find(|&file| char::from(file) == name),
-    };
-    let rook = rook.ok_or_else(missing)?;
+    }?;
     let rights = builder.castle_rights_mut(color);
     *(if rook > king { &mut rights.short } else { &mut rights.long }) = Some(rook);
-    Ok(())
+    Some(())
 }

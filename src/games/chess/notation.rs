@@ -58,19 +58,15 @@ impl Notation for Chess {
     const SIDES: [&'static str; 2] = ["white", "black"];
 
     fn parse_position(text: &str) -> Result<Self, NotationError> {
-        fen::parse(text).map(Self::from).map_err(NotationError::Position)
+        fen::parse(text).map(|read| read.board.into()).map_err(NotationError::Position)
+    }
+
+    fn position_warning(text: &str) -> Option<String> {
+        fen::parse(text).ok()?.warning()
     }
 
     fn position_text(&self, dialect: Dialect) -> String {
-        let rights = Color::ALL.map(|color| *self.board().castle_rights(color));
-        let rooks_are_in_corners = rights.iter().all(|side| {
-            side.short.is_none_or(|file| file == File::H) && side.long.is_none_or(|file| file == File::A)
-        });
-        if dialect != Dialect::Chess960 && rooks_are_in_corners {
-            format!("{}", self.board())
-        } else {
-            format!("{:#}", self.board())
-        }
+        fen::write(self, dialect == Dialect::Chess960)
     }
 
     fn move_text(&self, mv: ChessMove, dialect: Dialect) -> String {

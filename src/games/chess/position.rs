@@ -189,6 +189,21 @@ impl Chess {
         self.is_repetition(ply) || has_no_mating_material(board)
     }
 
+    /// Whether `side` has the men for a mate, even one that the opponent would have to help with.
+    pub fn has_mating_material(&self, side: Side) -> bool {
+        let board = self.board();
+        let own = board.colors(if side == Side::First { Color::White } else { Color::Black });
+        let [pawns, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|piece| board.pieces(piece));
+        if !(own & (pawns | rooks | queens)).is_empty() {
+            true
+        } else if !(own & knights).is_empty() {
+            // A lone knight needs an enemy man beside the king, and a queen there could always take it.
+            own.len() > 2 || !(board.occupied() - own - kings - queens).is_empty()
+        } else {
+            !(own & bishops).is_empty() && !(are_on_one_colour(bishops) && (pawns | knights).is_empty())
+        }
+    }
+
     /// The rule by which this game is over.
     pub fn ending_rule(&self) -> &'static str {
         match self.has_moves() {
@@ -247,9 +262,12 @@ fn has_no_mating_material(board: &Board) -> bool {
         return false;
     }
     let (knights, bishops) = (board.pieces(Piece::Knight), board.pieces(Piece::Bishop));
-    let on_one_colour =
-        bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
-    (knights | bishops).len() <= 1 || knights.is_empty() && on_one_colour
+    (knights | bishops).len() <= 1 || knights.is_empty() && are_on_one_colour(bishops)
+}
+
+#[inline(always)]
+fn are_on_one_colour(squares: BitBoard) -> bool {
+    squares.is_subset(BitBoard::DARK_SQUARES) || squares.is_subset(BitBoard::LIGHT_SQUARES)
 }
 
 impl Game for Chess {

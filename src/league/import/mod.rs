@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::evaluation::{PayoffTable, Results};
-use crate::learning::text::{decode, unmarked};
+use crate::learning::text::decode;
+use crate::learning::text::unmarked;
 use crate::records::pgn;
 
 /// The kind of a file is told from this much of its beginning.

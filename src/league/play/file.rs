@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::{Adjudication, Limits, OpeningSource, PlayerSpec};
 use crate::games::GameName;
 use crate::games::gomoku::{Rule, Size};
-use crate::learning::text::read_text;
+use crate::io::read_text;
 
 const VERSION: u32 = 1;
 

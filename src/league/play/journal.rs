@@ -2,44 +2,38 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
 use super::Tally;
 use super::entry::{self, Entry};
+use crate::io::LockedFile;
 use crate::league::import::Input;
-use crate::learning::files::open_locked;
 use crate::learning::text::UTF8_MARK;
 
 /// Far above the longest game.
 const MOST_LINE_BYTES: u64 = 16 << 20;
 
-pub struct Journal {
-    file: File,
-    path: PathBuf,
-}
+pub struct Journal(LockedFile);
 
 impl Journal {
     /// Creates the file, or hands its games to `replay` and gets ready to append after them.
     pub fn resume(path: &Path, replay: impl FnMut(Entry) -> Result<()>) -> Result<Self> {
-        let mut file = open_locked(path)?;
-        let tail = read(BufReader::new(&file), path, replay)?;
+        let mut file = LockedFile::open(path)?;
+        let tail = read(BufReader::new(&file.file), path, replay)?;
         let mend = |file: &mut File| {
             file.set_len(tail.whole_bytes)?;
             file.seek(std::io::SeekFrom::End(0))?;
             file.write_all(if tail.lacks_newline { b"\n" } else { b"" })
         };
-        mend(&mut file).with_context(|| format!("cannot append to {}", path.display()))?;
-        Ok(Self { file, path: path.into() })
+        file.edit(mend).map(|()| Self(file))
     }
 
     pub fn append(&mut self, entry: &Entry) -> Result<()> {
         let line = serde_json::to_string(entry)? + "\n";
-        self.file
-            .write_all(line.as_bytes())
-            .with_context(|| format!("cannot append to {}", self.path.display()))
+        self.0.edit(|file| file.write_all(line.as_bytes()))
     }
 }
 

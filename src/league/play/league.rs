@@ -103,7 +103,7 @@ impl<G: Refereed> Entrants<G> {
         let mut strangers = 0;
         let journal = Journal::resume(journal, |entry| {
             if let Some(record) = &mut record {
-                record.add(&G::record(&entry)?)?;
+                record.add::<G>(&entry)?;
             }
             if is_ours::<G>(&referee, &entry, any_build)? {
                 tally.add(&entry)?;
@@ -198,7 +198,7 @@ impl<G: Refereed> League<G> {
                     let entry = entry?;
                     journal.append(&entry)?;
                     if let Some(record) = record {
-                        record.add(&G::record(&entry)?)?;
+                        record.add::<G>(&entry)?;
                     }
                     tally.add(&entry)?;
                     if watch(tally)?.is_break() {

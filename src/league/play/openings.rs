@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Refereed;
 use crate::game::Dialect;
 use crate::games::{Variant, without_comment};
-use crate::learning::text::read_text;
+use crate::io::read_text;
 use crate::learning::{Purpose, rng_for};
 
 /// Random moves that keep ending the game are given up after this many tries.

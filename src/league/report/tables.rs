@@ -2,8 +2,8 @@
 
 use super::advice::metrics;
 use super::words::{amount, percent};
+use crate::io::printable;
 use crate::league::evaluation::{Evaluation, Measured, Verdict};
-use crate::learning::text::printable;
 
 pub const ELO_TITLE: &str = "Elo";
 pub const MARGIN_TITLE: &str = "± 95%";

@@ -3,7 +3,7 @@
 /// A sentence lists at most this many things, and counts the rest.
 const MOST_LISTED: usize = 12;
 
-use crate::learning::text::printable;
+use crate::io::printable;
 
 /// The players' names, looked up by index.
 #[derive(Clone, Copy)]

@@ -18,8 +18,10 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use self::dataset::Dataset;
 pub use self::model::{Recipe, Trained};
 use self::optimiser::Optimiser;
-use super::files::{Format, RecordReader, write_atomically};
 use super::{Purpose, rng_for};
+use crate::io::Output;
+use crate::io::record_file::Format;
+use crate::io::record_file::RecordReader;
 
 const CHECKPOINT: Format = Format { name: "sigmacut-checkpoint", version: 1 };
 /// The learning rate falls in a straight line to this share of its first value.
@@ -47,7 +49,7 @@ pub struct Trainer<'a, G: Trained> {
     recipe: Recipe,
     data: &'a Dataset<G>,
     start_hash: u64,
-    checkpoint: &'a Path,
+    checkpoint: Output,
     optimiser: Optimiser<G>,
 }
 
@@ -66,7 +68,10 @@ impl<'a, G: Trained> Trainer<'a, G> {
         };
         let optimiser = Optimiser::new(weights);
         let start_hash = xxh3_64(&optimiser.to_bytes());
-        let mut trainer = Self { recipe, data, start_hash, checkpoint, optimiser };
+        let output = Output::claim(checkpoint, "a checkpoint", |_| {
+            RecordReader::open(checkpoint, CHECKPOINT).is_ok()
+        })?;
+        let mut trainer = Self { recipe, data, start_hash, checkpoint: output, optimiser };
         if checkpoint.exists() {
             let mut reader = RecordReader::open(checkpoint, CHECKPOINT)?;
             reader.expect_settings(&trainer.identity())?;
@@ -108,10 +113,7 @@ impl<'a, G: Trained> Trainer<'a, G> {
             progress(batch.len());
         }
         self.optimiser.epochs_done += 1;
-        write_atomically(
-            self.checkpoint,
-            &CHECKPOINT.file_with(&self.identity(), &self.optimiser.to_bytes()),
-        )?;
+        self.checkpoint.write(&CHECKPOINT.file_with(&self.identity(), &self.optimiser.to_bytes())[..])?;
         let training_loss = loss / samples.len() as f64;
         Ok(Epoch { epoch: self.epochs_done(), training_loss, held_out_loss: self.held_out_loss() })
     }

@@ -15,11 +15,12 @@ use super::conversation::{Frontend, Link};
 use super::lines::Line;
 use super::one_line;
 use crate::engine::options::{Effect, OptionError, Options};
-use crate::engine::{Command, Event, Go, Info, read_file};
+use crate::engine::{Command, Event, Go, Info};
 use crate::game::{Notation, Side};
 use crate::games::gomoku::{Gomoku, Size};
 use crate::games::othello::Othello;
 use crate::games::{GameName, Variant};
+use crate::io::read_bytes;
 
 const COMMANDS: &str = "\
     protocol_version name version known_command list_commands quit boardsize clear_board komi play genmove undo \
@@ -235,7 +236,7 @@ fn load(request: &Request, variant: Variant) -> Response<Table> {
     let [path] = request.words()?;
     let before = request.words().ok().map(|[_, before]| number::<usize>(before)).transpose()?;
     let most_moves = before.map_or(usize::MAX, |before| before.saturating_sub(1));
-    let table = read_file(path).map_err(|error| error.to_string()).and_then(|bytes| {
+    let table = read_bytes(path.as_ref()).map_err(|error| error.to_string()).and_then(|bytes| {
         let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}').trim();
         match variant.game {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::game::Side;
 use crate::game::{Dialect, Game, Outcome, conformance, divide};
 
 #[test]
@@ -38,8 +39,7 @@ fn an_impossible_fen_is_refused_with_its_cause() {
         ("k6P/8/8/8/8/8/8/K7 w - -", "pawn on the first or last rank"),
         ("k7/8/8/8/8/8/R7/K7 w - -", "in check"),
         ("k7/8/8/8/8/8/8/K7 x - -", "side to move"),
-        ("k7/8/8/8/8/8/8/K7 w K -", "castling right 'K'"),
-        ("k7/8/8/8/8/8/8/K7 w - e6", "passed e6"),
+        ("k7/8/8/8/8/8/8/K7 w X -", "'X' is no castling right"),
         ("k7/8/8/8/8/8/8/K7 w - e9", "not a square"),
         ("k7/8/8/8/8/8/8/K7 w - - -1 1", "not a number"),
         ("k7/8/8/8/8/8/8/K7 w", "not 2"),
@@ -49,6 +49,42 @@ fn an_impossible_fen_is_refused_with_its_cause() {
     ] {
         let error = Chess::parse_position(fen).unwrap_err().to_string();
         assert!(error.contains(cause), "{fen}: {error}");
+    }
+}
+
+#[test]
+fn rights_that_the_men_cannot_have_are_dropped_with_a_warning() {
+    for (text, mended, cause) in [
+        ("r3k3/8/8/8/8/8/8/R3K2R w KQkq - 0 1", "r3k3/8/8/8/8/8/8/R3K2R w KQq - 0 1", "right \"k\""),
+        ("k7/8/8/8/8/8/8/K7 w - e6;", "k7/8/8/8/8/8/8/K7 w - - 0 1", "passed e6"),
+    ] {
+        assert_eq!(Chess::parse_position(text).unwrap().position_text(Dialect::Standard), mended);
+        assert!(Chess::position_warning(text).unwrap().contains(cause));
+        assert_eq!(Chess::position_warning(mended), None);
+    }
+}
+
+#[test]
+fn a_fen_is_written_as_cozy_chess_writes_it() {
+    for text in ["r3k2r/1P4p1/8/3pP3/8/2n5/1P1B1Q2/R3K1NR w KQkq d6 0 12", "8/8/3k4/8/8/8/8/R3K3 b - - 7 90"]
+    {
+        let game = Chess::parse_position(text).unwrap();
+        assert_eq!(game.position_text(Dialect::Standard), text);
+        assert_eq!(game.position_text(Dialect::Chess960), format!("{:#}", game.board()));
+    }
+}
+
+#[test]
+fn a_side_has_mating_material_if_any_help_would_let_it_mate() {
+    for (men, expected) in [
+        ("k7/8/8/8/8/8/8/KQ6", [true, false]),
+        ("kn6/8/8/8/8/8/8/K1Q5", [true, false]),
+        ("kn6/8/8/8/8/8/8/K1R5", [true, true]),
+        ("kb6/8/8/8/8/8/8/K1R5", [true, false]),
+        ("kb6/8/8/8/8/8/2P5/K7", [true, true]),
+    ] {
+        let game = Chess::parse_position(&format!("{men} w - -")).unwrap();
+        assert_eq!([Side::First, Side::Second].map(|side| game.has_mating_material(side)), expected, "{men}");
     }
 }
 

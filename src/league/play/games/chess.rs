@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::{Refereed, replayed};
-use crate::game::{Dialect, Notation};
+use crate::game::{Dialect, Notation, Side};
 use crate::games::chess::Chess;
 use crate::league::play::entry::{Entry, Offence};
 use crate::league::play::openings::{Opening, by_line};
@@ -27,6 +27,10 @@ impl Refereed for Chess {
 
     fn dialect(&self) -> Dialect {
         if self.is_chess960() { Dialect::Chess960 } else { Dialect::Standard }
+    }
+
+    fn can_win(&self, side: Side) -> bool {
+        self.has_mating_material(side)
     }
 
     fn ending(&self) -> &'static str {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::entry::{Entry, Played};
 use super::openings::Opening;
-use crate::game::{Dialect, Score};
+use crate::game::{Dialect, Score, Side};
 use crate::protocol::Protocol;
 use crate::records::{Record, Recorded, Turn};
 
@@ -39,6 +39,11 @@ pub trait Refereed: Recorded {
     /// The mover's one move, if that is a pass.
     fn forced_pass(&self) -> Option<Self::Move> {
         None
+    }
+
+    /// Whether `side` could still win by any series of legal moves. If not, its opponent's flag is a draw.
+    fn can_win(&self, _side: Side) -> bool {
+        true
     }
 
     /// The rule by which this game is over.

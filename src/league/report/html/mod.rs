@@ -7,8 +7,9 @@ mod standings;
 use super::advice::{advice, findings};
 use super::caveats::{caveats, overview};
 use super::tables;
+use crate::io::printable;
 use crate::league::evaluation::Evaluation;
-use crate::learning::text::{escape, printable};
+use crate::learning::text::escape;
 
 /// Near the start of every report, so that an earlier one is known and may be replaced.
 pub const MARK: &str = r#"<meta name="generator" content="Sigmacut league report">"#;

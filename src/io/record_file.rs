@@ -1,6 +1,6 @@
-//! Files that survive a kill: written whole or not at all, or appended to in checked records.
+//! Files of checked records after one line of JSON. They survive a kill, and show any damage.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,60 +9,11 @@ use serde::Serialize;
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::LockedFile;
+
 const MAX_HEADER_BYTES: u64 = 1 << 16;
 /// A record's length, the length's complement, and a checksum of the record.
 const FRAME_BYTES: usize = 12;
-
-/// `path` with `suffix` added to its name.
-pub fn sibling(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// Refuses to go on if writing `path` would destroy a file of another kind. One of its own kind has `mark`
-/// near its start.
-pub fn ensure_replaceable(path: &Path, mark: &str) -> Result<()> {
-    const START_BYTES: u64 = 2048;
-    let mut start = Vec::new();
-    if path.is_file() {
-        let read = File::open(path).and_then(|file| file.take(START_BYTES).read_to_end(&mut start));
-        read.with_context(|| format!("cannot read {}", path.display()))?;
-    }
-    let is_own_kind = start.is_empty() || String::from_utf8_lossy(&start).contains(mark);
-    ensure!(is_own_kind, "{} holds something else, which writing to it would destroy", path.display());
-    resolve(path).map(drop)
-}
-
-/// Where a write to `path` belongs: behind any link, and never in place of a device or a pipe.
-fn resolve(path: &Path) -> Result<PathBuf> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    ensure!(target.is_file() || !target.exists(), "{} is not a regular file", path.display());
-    Ok(target)
-}
-
-/// Replaces `path` in one step, so that it always holds either the old bytes or the new ones.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let target = resolve(path)?;
-    let partial = sibling(&target, ".partial");
-    let write = || {
-        let mut file = File::create(&partial)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        fs::rename(&partial, &target)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Opens or creates a file to read and then append to, and keeps a second writer out.
-pub fn open_locked(path: &Path) -> Result<File> {
-    let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(resolve(path)?);
-    let file = file.with_context(|| format!("cannot append to {}", path.display()))?;
-    // A file system without locks is no reason to refuse.
-    let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
-    ensure!(!is_taken, "another process is writing {}", path.display());
-    Ok(file)
-}
 
 /// The kind of a record file.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +30,7 @@ impl Format {
         format!("{{\"format\":\"{name}\",\"version\":{version},\"settings\":{settings}}}\n").into_bytes()
     }
 
-    /// A whole file, for [`write_atomically`].
+    /// A whole file of one record.
     pub fn file_with(self, settings: &impl Serialize, record: &[u8]) -> Vec<u8> {
         [self.header(settings), framed(record)].concat()
     }
@@ -101,6 +52,10 @@ pub struct RecordReader {
     pub settings: Value,
     /// Where the last whole record ends.
     position: u64,
+    /// An earlier version of the format may lack some settings.
+    is_outdated: bool,
+    /// Whether the file has been found to end within a record.
+    pub is_torn: bool,
 }
 
 impl RecordReader {
@@ -116,16 +71,17 @@ impl RecordReader {
         let header: Value = serde_json::from_slice(&line).unwrap_or_default();
         let (shown, version) = (path.display(), &header["version"]);
         ensure!(header["format"] == format.name, "{shown} is not a {} file", format.name);
-        ensure!(
-            *version == format.version,
-            "{shown} has version {version}; this release reads {}",
-            format.version
-        );
+        let known = version.as_u64().filter(|version| (1..=format.version.into()).contains(version));
+        let version = known.with_context(|| {
+            format!("{shown} has version {version}; this release reads {}", format.version)
+        })?;
         Ok(Self {
             input,
             path: path.into(),
             settings: header["settings"].clone(),
             position: line.len() as u64,
+            is_outdated: version < format.version.into(),
+            is_torn: false,
         })
     }
 
@@ -133,7 +89,8 @@ impl RecordReader {
     pub fn expect_settings(&self, settings: &impl Serialize) -> Result<()> {
         // Through text, so that numbers are rounded just as the file's were.
         let wanted: serde_json::Map<String, Value> = serde_json::from_str(&serde_json::to_string(settings)?)?;
-        match wanted.iter().find(|&(key, value)| self.settings[key] != *value) {
+        let is_known = |key: &str| !self.is_outdated || self.settings.get(key).is_some();
+        match wanted.iter().find(|&(key, value)| is_known(key) && self.settings[key] != *value) {
             Some((key, value)) => bail!(
                 "{} was begun with {key} = {}, not {value}; use the same settings or another file",
                 self.path.display(),
@@ -145,11 +102,15 @@ impl RecordReader {
 
     pub fn next_record(&mut self) -> Result<Option<Vec<u8>>> {
         let frame = self.read_up_to(FRAME_BYTES)?;
-        let &[length, complement, sum] = frame.as_chunks().0 else { return Ok(None) };
+        let &[length, complement, sum] = frame.as_chunks().0 else {
+            self.is_torn |= !frame.is_empty();
+            return Ok(None);
+        };
         let [length, complement, sum] = [length, complement, sum].map(u32::from_le_bytes);
         ensure!(length == !complement, self.damage());
         let record = self.read_up_to(length as usize)?;
         if record.len() < length as usize {
+            self.is_torn = true;
             return Ok(None);
         }
         ensure!(checksum(&record) == sum, self.damage());
@@ -171,42 +132,67 @@ impl RecordReader {
 
 /// An append-only file of records, locked against a second writer.
 pub struct Journal {
-    file: File,
-    path: PathBuf,
+    file: LockedFile,
+    /// Until the first record is appended.
+    reader: Option<RecordReader>,
+    /// Where the last record that was accepted ends.
+    kept_bytes: u64,
 }
 
 impl Journal {
-    /// Creates the file, or hands its records to `replay` and gets ready to append after them.
+    /// Creates the file, or gets ready to read its records again.
+    pub fn open(path: &Path, format: Format, settings: &impl Serialize) -> Result<Self> {
+        let mut file = LockedFile::open(path)?;
+        let handle = file.edit(|file| {
+            if file.metadata()?.len() == 0 {
+                file.write_all(&format.header(settings)).and_then(|()| file.rewind())?;
+            }
+            file.try_clone()
+        })?;
+        let reader = RecordReader::over(handle, path, format)?;
+        reader.expect_settings(settings)?;
+        Ok(Self { file, kept_bytes: reader.position, reader: Some(reader) })
+    }
+
+    /// Like [`Self::open`], and hands every record to `replay`.
     pub fn resume(
         path: &Path,
         format: Format,
         settings: &impl Serialize,
         mut replay: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<Self> {
-        if fs::metadata(path).map_or(true, |file| file.len() == 0) {
-            write_atomically(path, &format.header(settings))?;
+        let mut journal = Self::open(path, format, settings)?;
+        while let Some(result) = journal.next_if(|record| Some(replay(record)))? {
+            result.with_context(|| format!("{} before byte {}", path.display(), journal.kept_bytes))?;
         }
-        let unwritable = || format!("cannot append to {}", path.display());
-        let mut file = open_locked(path)?;
-        // Through the same handle, because where locks are mandatory ours would keep any other out.
-        let mut reader = RecordReader::over(file.try_clone().with_context(unwritable)?, path, format)?;
-        reader.expect_settings(settings)?;
-        while let Some(record) = reader.next_record()? {
-            replay(&record).with_context(|| format!("{} before byte {}", path.display(), reader.position))?;
-        }
-        file.set_len(reader.position).and_then(|()| file.seek(SeekFrom::End(0))).with_context(unwritable)?;
-        Ok(Self { file, path: path.into() })
+        journal.stop_reading().map(|()| journal)
+    }
+
+    /// What `accept` makes of the next earlier record. Appending drops one that it refuses, and all after that.
+    pub fn next_if<T>(&mut self, accept: impl FnOnce(&[u8]) -> Option<T>) -> Result<Option<T>> {
+        let Some(reader) = &mut self.reader else { return Ok(None) };
+        let accepted = reader.next_record()?.and_then(|record| accept(&record));
+        Ok(accepted.inspect(|_| self.kept_bytes = reader.position))
     }
 
     pub fn append(&mut self, record: &[u8]) -> Result<()> {
-        self.file
-            .write_all(&framed(record))
-            .with_context(|| format!("cannot append to {}", self.path.display()))
+        self.stop_reading()?;
+        self.file.edit(|file| file.write_all(&framed(record)))
+    }
+
+    fn stop_reading(&mut self) -> Result<()> {
+        if self.reader.take().is_some() {
+            self.file
+                .edit(|file| file.set_len(self.kept_bytes).and_then(|()| file.seek(SeekFrom::End(0))))?;
+        }
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use serde_json::json;
 
     use super::*;
@@ -236,6 +222,9 @@ mod tests {
         let whole = two_records(&path);
         for missing in 1..=FRAME_BYTES + b"second".len() {
             fs::write(&path, &whole[..whole.len() - missing]).unwrap();
+            let mut reader = RecordReader::open(&path, FORMAT).unwrap();
+            while reader.next_record().unwrap().is_some() {}
+            assert_eq!(reader.is_torn, missing < FRAME_BYTES + b"second".len());
             let (mut journal, records) = resume(&path, 1).unwrap();
             assert_eq!(records, [b"first"]);
             journal.append(b"second").unwrap();
@@ -257,20 +246,6 @@ mod tests {
             assert!(resume(&path, 1).err().unwrap().to_string().contains("damaged"), "byte {place}");
             assert_eq!(fs::read(&path).unwrap(), damaged);
         }
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn a_link_is_written_through_and_a_folder_is_not_replaced() {
-        let folder = tempfile::tempdir().unwrap();
-        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
-        fs::write(&file, "old").unwrap();
-        std::os::unix::fs::symlink(&file, &link).unwrap();
-        write_atomically(&link, b"new").unwrap();
-        assert!(link.is_symlink() && fs::read(&file).unwrap() == b"new");
-        assert!(
-            write_atomically(folder.path(), b"new").unwrap_err().to_string().contains("not a regular file")
-        );
     }
 
     #[test]

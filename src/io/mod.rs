@@ -1,0 +1,21 @@
+//! Text in and files out. Every file of a user's is read and written through here.
+
+mod lines;
+mod lock;
+pub mod markup;
+mod output;
+mod printable;
+pub mod progress;
+pub mod record_file;
+mod seal;
+pub mod stdout;
+mod text;
+
+pub use lines::{Line, LineEnd, Lines};
+pub use lock::{InUse, LockedFile};
+pub use output::{Output, sibling};
+pub use printable::printable;
+pub use seal::BLANK_SEAL;
+#[cfg(test)]
+pub use text::tests::as_people_save_it;
+pub use text::{Text, read_bytes, read_text};
