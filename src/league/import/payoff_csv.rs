@@ -1,17 +1,21 @@
 //! A payoff table: names in the first row and column, and in each cell what its row earns against its column.
 
+mod cells;
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Imported;
-use super::numbers::{self, Style};
-use crate::league::evaluation::{PayoffTable, Payoffs, check_player_count, constant_sum};
+use super::numbers::is_number;
+use crate::league::evaluation::{PayoffTable, check_player_count};
 
-/// Of those that read equally many numbers the last is taken, since a comma may be a decimal mark.
+/// Each is tried, since CSV sniffers take decimal commas for delimiters. Of two that fit alike the later wins.
 const DELIMITERS: [u8; 4] = *b",|;\t";
-/// What cross tables put where a player would meet itself.
-const DIAGONAL_FILLERS: &str = "-–—xX×*";
+/// Enough to tell the delimiters apart, and few enough to be quick on a huge file.
+const JUDGED_ROWS: usize = 10;
 
 struct Row {
     line: u64,
@@ -28,31 +32,34 @@ impl Row {
         self.cells.iter().take_while(|cell| cell.is_empty()).count()
     }
 
+    /// The column with this name: in the same letter case if there is one, or else in another.
+    fn column_named(&self, name: &str, first: usize) -> Option<usize> {
+        let columns = || first..self.cells.len();
+        let in_any_case =
+            || columns().find(|&column| self.cells[column].to_lowercase() == name.to_lowercase());
+        columns().find(|&column| self.cells[column] == name).or_else(in_any_case)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.column_named(name, 0).is_some()
+    }
+
     fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 }
 
+/// `text` has LF line endings.
 pub fn parse(text: &str) -> Result<Imported<PayoffTable>> {
-    // The CSV reader counts only line feeds, and would count that of a CRLF towards the next row.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut best = (0, b',', Vec::new());
-    for delimiter in DELIMITERS {
-        let rows = rows(&text, delimiter)?;
-        let numbers =
-            rows.iter().flat_map(|row| &row.cells[1..]).filter(|cell| numbers::is_number(cell)).count();
-        if numbers >= best.0 {
-            best = (numbers, delimiter, rows);
-        }
-    }
-    let (numbers, delimiter, rows) = best;
-    ensure!(
-        numbers > 0,
-        "line 1: neither PGN tags nor a table of numbers split by commas, semicolons or tabs"
-    );
-    let (header, body) = table(rows)?;
-    let places = columns_of_rows(&header, &body)?;
-    let (payoffs, notes) = payoffs(&body, &places, delimiter)?;
+    let tables =
+        DELIMITERS.into_iter().filter_map(|delimiter| Some((delimiter, table(rows(text, delimiter).ok()?)?)));
+    let named_rows = |header: &Row, body: &[Row]| {
+        body.iter().take(JUDGED_ROWS).filter(|row| header.has(row.cell(0))).count()
+    };
+    let (delimiter, (header, body)) = tables
+        .max_by_key(|(_, (header, body))| (named_rows(header, body), header.cells.len()))
+        .context("line 1: neither PGN tags nor a table of numbers split by commas, semicolons or tabs")?;
+    let (payoffs, notes) = cells::payoffs(&body, &columns_of_rows(&header, &body)?, delimiter)?;
     let names = body.iter().map(|row| row.cell(0).to_owned()).collect();
     Ok(Imported { content: PayoffTable { names, payoffs }, notes })
 }
@@ -76,101 +83,62 @@ fn rows(text: &str, delimiter: u8) -> Result<Vec<Row>> {
 }
 
 /// The header and the rows under it, without titles, footnotes or a margin.
-fn table(mut rows: Vec<Row>) -> Result<(Row, Vec<Row>)> {
-    let names_next_row = |[row, next]: &[Row; 2]| {
-        let name = &next.cells[next.indent()];
-        row.cells.contains(name)
-            && next.cells.len() > next.indent() + 1
-            && row.cells.len() + 1 >= next.cells.len()
-    };
+fn table(mut rows: Vec<Row>) -> Option<(Row, Vec<Row>)> {
+    let names_next_row = |[row, next]: &[Row; 2]| row.has(next.cell(next.indent())) && next.filled() > 1;
+    let is_as_wide = |[row, next]: &[Row; 2]| row.cells.len() + 1 >= next.cells.len();
     let widest = rows.iter().map(Row::filled).max().unwrap_or(0);
-    let first_wide_row = || rows.iter().position(|row| row.filled() + 1 >= widest && row.cells.len() > 1);
-    let top = rows.array_windows().position(names_next_row).or_else(first_wide_row).unwrap_or(0);
+    let top = (rows.array_windows().position(|two| names_next_row(two) && is_as_wide(two)))
+        .or_else(|| rows.array_windows().position(names_next_row))
+        .or_else(|| rows.iter().position(|row| row.filled() + 1 >= widest && row.cells.len() > 1))?;
     let mut body = rows.split_off(top);
     let mut header = body.remove(0);
-    while body.pop_if(|row| row.filled() == 1 && !header.cells.contains(&row.cells[row.indent()])).is_some() {
-    }
-    ensure!(!body.is_empty(), "line {}: no rows follow the names", header.line);
+    while body.pop_if(|row| row.filled() == 1 && !header.has(&row.cells[row.indent()])).is_some() {}
     let margin = body.iter().chain([&header]).map(Row::indent).min().unwrap_or(0);
     body.iter_mut().chain([&mut header]).for_each(|row| drop(row.cells.drain(..margin)));
     // R leaves the corner cell out.
-    if header.cells.len() == body.len() && body.iter().all(|row| header.cells.contains(&row.cells[0])) {
+    if header.cells.len() == body.len() && body.iter().all(|row| header.has(&row.cells[0])) {
         header.cells.insert(0, String::new());
     }
-    Ok((header, body))
+    let has_figures =
+        |row: &Row| row.cells[1..].iter().any(|cell| cell.contains(|sign: char| sign.is_ascii_digit()));
+    body.iter().any(has_figures).then_some((header, body))
 }
 
 /// For each row, the column of the same name.
 fn columns_of_rows(header: &Row, body: &[Row]) -> Result<Vec<usize>> {
     let top = header.line;
     ensure!(
-        !header.cells.iter().all(|cell| numbers::is_number(cell)),
+        !header.cells.iter().all(|cell| is_number(cell)),
         "line {top}: only numbers, even in the corner; the first row and the first column must hold the names"
     );
-    let mut columns = HashMap::new();
+    let count = header.cells.len() - 1;
+    check_player_count(count)?;
     for (column, name) in header.cells.iter().enumerate().skip(1) {
         ensure!(!name.is_empty(), "line {top}: column {} has no name", column + 1);
-        ensure!(columns.insert(&name[..], column).is_none(), "line {top}: two columns are named {name:?}");
+        ensure!(header.column_named(name, 1) == Some(column), "line {top}: two columns are named {name:?}");
     }
-    let mut lines = HashMap::new();
-    let mut places = Vec::new();
+    let (mut lines, mut columns) = (HashMap::new(), Vec::new());
     for row in body {
-        let (line, name) = (row.line, row.cell(0));
+        let (line, name, found) = (row.line, row.cell(0), row.cells.len() - 1);
         ensure!(!name.is_empty(), "line {line}: the row has no name");
-        if let Some(earlier) = lines.insert(name, line) {
-            bail!("line {line}: {name:?} already has a row, on line {earlier}");
-        }
-        places.push(*columns.get(name).with_context(|| {
+        let column = header.column_named(name, 1).with_context(|| {
             format!(
                 "line {line}: no column on line {top} is named {name:?}; the table must be square, \
                  with the same names in its first row and first column"
             )
-        })?);
-        let (found, wanted) = (row.cells.len() - 1, columns.len());
-        ensure!(
-            found <= wanted,
-            "line {line}: {found} payoffs for {wanted} columns; the table must be square"
-        );
-    }
-    if let Some(name) = header.cells[1..].iter().find(|&name| !lines.contains_key(&name[..])) {
-        bail!("line {top}: the column {name:?} has no row; the table must be square");
-    }
-    check_player_count(places.len())?;
-    Ok(places)
-}
-
-fn payoffs(body: &[Row], places: &[usize], delimiter: u8) -> Result<(Payoffs, Vec<String>)> {
-    let count = body.len();
-    let cells: Vec<&str> = body.iter().flat_map(|row| places.iter().map(|&place| row.cell(place))).collect();
-    let style = Style::of(&cells, delimiter);
-    let mut payoffs = Payoffs::zeros(count, count);
-    let mut open_diagonal = Vec::new();
-    for (index, cell) in cells.iter().enumerate() {
-        let (row, column) = (index / count, index % count);
-        let place =
-            || format!("line {}, {:?} against {:?}", body[row].line, body[row].cell(0), body[column].cell(0));
-        if row == column && cell.chars().all(|sign| DIAGONAL_FILLERS.contains(sign)) {
-            open_diagonal.push(row);
-        } else {
-            ensure!(!cell.is_empty(), "{}: the payoff is missing", place());
-            payoffs[(row, column)] = style.parse(cell).with_context(place)?;
+        })?;
+        if let Some(earlier) = lines.insert(column, line) {
+            bail!("line {line}: {name:?} already has a row, on line {earlier}");
         }
+        ensure!(
+            found <= count,
+            "line {line}: {found} payoffs for {count} columns; the table must be square, \
+             and a pair or a number with the delimiter in it must be in quotes"
+        );
+        columns.push(column);
     }
-    let Some(&first) = open_diagonal.first() else { return Ok((payoffs, Vec::new())) };
-    let known = (0..count).flat_map(|a| (a..count).map(move |b| (a, b)));
-    let known = known.filter(|(a, b)| a != b || !open_diagonal.contains(a));
-    let meetings: Vec<[f64; 2]> = known.map(|(a, b)| [payoffs[(a, b)], payoffs[(b, a)]]).collect();
-    let even = constant_sum(&meetings).map(|sum| sum / 2.0).with_context(|| {
-        format!(
-            "line {}: what {:?} earns against itself is missing, and cannot be inferred because opposite cells \
-             do not all have the same sum",
-            body[first].line,
-            body[first].cell(0)
-        )
-    })?;
-    open_diagonal.iter().for_each(|&player| payoffs[(player, player)] = even);
-    Ok((
-        payoffs,
-        vec![format!("Empty cells on the diagonal count as {even}, half the sum of opposite cells.")],
-    ))
+    if let Some(column) = (1..=count).find(|column| !lines.contains_key(column)) {
+        bail!("line {top}: the column {:?} has no row; the table must be square", header.cell(column));
+    }
+    Ok(columns)
 }
