@@ -1,5 +1,7 @@
 //! `rank` and `learn` on files, run as a user runs them.
 
+use std::fs;
+
 use regex_lite::Regex;
 use serde_json::json;
 
@@ -71,17 +73,25 @@ fn a_perfect_score_and_players_who_never_met_are_explained_in_every_form() {
 
 #[test]
 fn names_stay_text_and_the_report_stands_alone() {
-    let folder =
-        Folder::with(&[("games", &pairs(r#"<script>&\"x'"#, "\x1b[2J</svg><img src=x>", "1/2-1/2", 2))]);
+    let folder = Folder::with(&[(
+        "games",
+        &pairs(r#"<script>&\"x'"#, "\x1b[2J\u{202e}\u{ffff}</svg><img src=x>", "1/2-1/2", 2),
+    )]);
     let text = folder.text("rank games --report r.html");
-    assert!(!text.contains('\x1b') && text.contains(r#"<script>&"x'"#), "{text}");
+    assert!(!text.contains(['\x1b', '\u{202e}', '\u{ffff}']) && text.contains(r#"<script>&"x'"#), "{text}");
     let report = folder.read("r.html");
-    assert!(report.contains("&lt;script&gt;&amp;&quot;x&#39;") && report.contains("class=\"sink\""));
+    assert!(report.contains("&lt;script&gt;&amp;&quot;x'") && report.contains("class=\"sink\""));
     assert!(
-        ["<script", "<img", "<link", "http", "url(", "\x1b"].iter().all(|foreign| !report.contains(foreign))
+        ["<script", "<img", "<link", "http", "url(", "\x1b", "\u{202e}", "\u{ffff}"]
+            .iter()
+            .all(|foreign| !report.contains(foreign))
     );
     assert_eq!(report.matches("<svg").count(), report.matches("</svg>").count());
     folder.text("rank games --report r.html");
+    let edited = report.replace("League report", "Our club");
+    fs::write(folder.path("r.html"), &edited).unwrap();
+    folder.expect_refusal("rank games --report r.html", 1, "r.html holds something else");
+    assert_eq!(folder.read("r.html"), edited);
 }
 
 #[test]

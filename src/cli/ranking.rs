@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::common::{Usage, within};
-use crate::io::Output;
-use crate::io::printable;
+use crate::io::{Output, printable};
 use crate::league::evaluation::{Evaluation, Results, Settings, check_player_count};
 use crate::league::play::Tally;
 use crate::league::report::{html, json, text};
@@ -25,6 +25,8 @@ pub struct RankingFlags {
     /// Write a self-contained HTML report
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    #[arg(skip)]
+    claimed_report: Mutex<Option<Output>>,
     #[command(flatten)]
     error: ErrorFlag,
     /// The player whose Elo is 0 [default: the first]
@@ -57,8 +59,16 @@ impl RankingFlags {
     pub fn check(&self, names: &[String]) -> Result<()> {
         check_player_count(names.len())?;
         self.settings(names)?;
-        let Some(path) = &self.report else { return Ok(()) };
-        Output::claim_sealed(path, "a report").map(drop)
+        self.claim_report()
+    }
+
+    /// Keeps other writers away from the report until the command ends.
+    pub fn claim_report(&self) -> Result<()> {
+        let mut claimed = self.claimed_report.lock();
+        if let (Some(path), None) = (&self.report, &*claimed) {
+            *claimed = Some(Output::claim_sealed(path, "a report")?);
+        }
+        Ok(())
     }
 
     /// Refuses the flags that mean nothing without games.
@@ -99,8 +109,8 @@ impl RankingFlags {
 
     pub fn present_evaluation(&self, evaluation: &Evaluation) -> Result<(Value, String)> {
         self.check(&evaluation.names)?;
-        if let Some(path) = &self.report {
-            Output::claim_sealed(path, "a report")?.write(html::page(evaluation).as_bytes())?;
+        if let Some(report) = &mut *self.claimed_report.lock() {
+            report.write(html::page(evaluation).as_bytes())?;
         }
         Ok((json::object(evaluation), text::summary(evaluation)))
     }

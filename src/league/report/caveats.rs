@@ -1,6 +1,7 @@
 //! What the figures rest on, and where they are missing or weak.
 
 use super::words::{Names, confidence, counted, list};
+use crate::io::printable;
 use crate::league::evaluation::{Evaluation, FIRST_UPDATE, Measured, Samples, Verdict};
 
 const TRUESKILL_NOTE: &str = "TrueSkill is a trade mark of Microsoft, which also has patents on the method. \
@@ -21,7 +22,7 @@ pub fn overview(evaluation: &Evaluation) -> String {
 }
 
 pub fn caveats(evaluation: &Evaluation) -> Vec<String> {
-    let mut notes = evaluation.input_notes.clone();
+    let mut notes: Vec<String> = evaluation.input_notes.iter().map(|note| printable(note)).collect();
     if let Some(measured) = &evaluation.measured {
         notes.extend(on_samples(evaluation, &measured.samples));
         notes.extend(on_elo(evaluation, measured));

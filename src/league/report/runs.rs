@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::caveats::on_replays;
 use super::words::{Names, counted, list, percent};
+use crate::io::printable;
 use crate::league::evaluation::{Payoffs, Results, Samples, Variant, mean_payoff};
 use crate::league::self_play::{Plan, Run, State, Status};
 
@@ -95,7 +96,7 @@ impl Runs<'_> {
         let players = counted(self.names.len(), "player");
         let mut lines =
             vec![format!("{players}; {episodes} episodes a run, the last {memory} remembered; seed {seed}.")];
-        lines.extend(self.input_notes.clone());
+        lines.extend(self.input_notes.iter().map(|note| printable(note)));
         if let Basis::Measured { results, .. } = self.basis {
             lines.extend(self.games_text(&Samples::of(results)));
         }

@@ -1,13 +1,16 @@
 //! The payoff matrix as a table coloured by value.
 
+use maud::{Markup, html};
+
 use super::super::words::{amount, counted, percent};
-use super::{escape, shorten};
+use super::shorten;
+use crate::io::printable;
 use crate::league::evaluation::Evaluation;
 
 /// Up to this many players, cells are large and columns are named; beyond it they are numbered.
 const FEW_PLAYERS: usize = 8;
 /// Beyond this many, cells are too small for a figure.
-const MOST_WITH_FIGURES: usize = 36;
+const MAX_WITH_FIGURES: usize = 36;
 const LABEL_LENGTH: usize = 30;
 /// Orange and blue, which stay apart in the common kinds of colour blindness.
 const LOW_COLOUR: [f64; 3] = [240.0, 140.0, 60.0];
@@ -19,24 +22,18 @@ struct HeatMap<'a> {
     most: f64,
 }
 
-pub fn section(evaluation: &Evaluation) -> String {
+pub fn section(evaluation: &Evaluation) -> Markup {
     let map = HeatMap { evaluation, least: evaluation.payoffs.min(), most: evaluation.payoffs.max() };
     let order = evaluation.standings();
     let label = |place: usize, is_named: bool| {
         let name = &evaluation.names[order[place]];
-        let short =
-            if is_named { format!(". {}", escape(&shorten(name, LABEL_LENGTH))) } else { String::new() };
-        format!(r#"<th title="{}"><span>{}{short}</span></th>"#, escape(name), place + 1)
+        html! {
+            th title=(printable(name)) { span { (place + 1) @if is_named { ". " (shorten(name, LABEL_LENGTH)) } } }
+        }
     };
-    let head: String = (0..order.len()).map(|place| label(place, order.len() <= FEW_PLAYERS)).collect();
-    let row = |(place, &player): (usize, &usize)| {
-        let cells: String = order.iter().map(|&opponent| map.cell(player, opponent)).collect();
-        format!("<tr>{}{cells}</tr>\n", label(place, true))
-    };
-    let rows: String = order.iter().enumerate().map(row).collect();
     let size = match order.len() {
         ..=FEW_PLAYERS => "large",
-        count if count <= MOST_WITH_FIGURES => "medium",
+        count if count <= MAX_WITH_FIGURES => "medium",
         _ => "small",
     };
     let meaning = match evaluation.measured {
@@ -48,14 +45,18 @@ pub fn section(evaluation: &Evaluation) -> String {
     };
     let [least, most] = [map.least, map.most].map(|payoff| map.figure(payoff));
     let shades = [-1.0, 0.0, 1.0].map(colour).join(",");
-    format!(
-        r#"<p class="quiet">{meaning}</p>
-<p class="legend">{least} <span class="scale" style="background:linear-gradient(to right,{shades})"></span> {most}</p>
-<div class="scroll"><table class="heat {size}">
-<thead><tr><th></th>{head}</tr></thead>
-<tbody>
-{rows}</tbody></table></div>"#
-    )
+    html! {
+        p.quiet { (meaning) }
+        p.legend { (least) " " span.scale style={ "background:linear-gradient(to right," (shades) ")" } {} " " (most) }
+        div.scroll { table class={ "heat " (size) } {
+            thead { tr { th {} @for place in 0..order.len() { (label(place, order.len() <= FEW_PLAYERS)) } } }
+            tbody {
+                @for (place, &player) in order.iter().enumerate() {
+                    tr { (label(place, true)) @for &opponent in &order { (map.cell(player, opponent)) } }
+                }
+            }
+        } }
+    }
 }
 
 /// From the low colour at -1 through white to the high one at 1.
@@ -74,14 +75,14 @@ impl HeatMap<'_> {
         }
     }
 
-    fn cell(&self, player: usize, opponent: usize) -> String {
+    fn cell(&self, player: usize, opponent: usize) -> Markup {
         let Evaluation { names, payoffs, best_dominating, measured, .. } = self.evaluation;
         let (entry, payoff) = ((player, opponent), payoffs[(player, opponent)]);
         let detail = match measured {
             None => payoff.to_string(),
             Some(_) if player == opponent => "even by definition".into(),
             Some(measured) => match measured.samples.count([player, opponent]) {
-                0 => return r#"<td class="unmet" title="never met"></td>"#.into(),
+                0 => return html! { td.unmet title="never met" {} },
                 samples => {
                     let [score, lower, upper] =
                         [payoff, measured.bounds.lower[entry], measured.bounds.upper[entry]]
@@ -92,12 +93,12 @@ impl HeatMap<'_> {
         };
         let half_range = (self.most - self.least) / 2.0;
         let shade = colour(if half_range > 0.0 { (payoff - self.least) / half_range - 1.0 } else { 0.0 });
-        let class = if best_dominating.estimate[(opponent, player)] { r#" class="best""# } else { "" };
-        let figure = if names.len() <= MOST_WITH_FIGURES { self.figure(payoff) } else { String::new() };
-        let [player, opponent] =
-            [player, opponent].map(|index| escape(&shorten(&names[index], LABEL_LENGTH)));
-        format!(
-            r#"<td{class} style="background:{shade}" title="{player} against {opponent}: {detail}">{figure}</td>"#
-        )
+        let class = best_dominating.estimate[(opponent, player)].then_some("best");
+        let [player, opponent] = [player, opponent].map(|index| shorten(&names[index], LABEL_LENGTH));
+        html! {
+            td class=[class] style={ "background:" (shade) } title={ (player) " against " (opponent) ": " (detail) } {
+                @if names.len() <= MAX_WITH_FIGURES { (self.figure(payoff)) }
+            }
+        }
     }
 }

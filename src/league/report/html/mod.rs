@@ -4,60 +4,55 @@ mod heat_map;
 mod response_graph;
 mod standings;
 
+use maud::{DOCTYPE, PreEscaped, html};
+
 use super::advice::{advice, findings};
 use super::caveats::{caveats, overview};
 use super::tables;
-use crate::io::printable;
+use crate::io::{BLANK_SEAL, printable};
 use crate::league::evaluation::Evaluation;
-use crate::learning::text::escape;
 
-/// Near the start of every report, so that an earlier one is known and may be replaced.
-pub const MARK: &str = r#"<meta name="generator" content="Sigmacut league report">"#;
 const STYLE: &str = include_str!("style.css");
 
 pub fn page(evaluation: &Evaluation) -> String {
-    let (overview, advice) = (escape(&overview(evaluation)), escape(&advice(evaluation).text));
-    let finding = |(title, text): (&str, String)| format!("<dt>{title}</dt><dd>{}</dd>\n", escape(&text));
-    let findings: String = findings(evaluation).into_iter().map(finding).collect();
-    let notes: String =
-        caveats(evaluation).iter().map(|note| format!("<li>{}</li>\n", escape(note))).collect();
-    let standings = standings::table(&tables::standings(evaluation), &standings::interval_bars(evaluation));
-    let (heat_map, graphs) = (heat_map::section(evaluation), response_graph::section(evaluation));
     let (mixtures_title, mixtures) = tables::mixtures(evaluation);
-    let mixtures = standings::table(&mixtures, &[]);
-    format!(
-        r#"<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-{MARK}
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>League report</title>
-<style>
-{STYLE}</style>
-</head>
-<body>
-<h1>League report</h1>
-<p class="quiet">{overview}</p>
-<p class="advice">{advice}</p>
-<dl>
-{findings}</dl>
-<h2>Standings</h2>
-{standings}
-<ul class="quiet">
-{notes}</ul>
-<h2>Payoffs</h2>
-{heat_map}
-<h2>Response graph</h2>
-{graphs}
-<h2>{mixtures_title}</h2>
-<p class="quiet">Nash weights are the mix that no player beats, and a Nash average is what a player earns against it.
-An alpha-Rank score is the share of time that a player rules an evolving population; selection sharpens with α.</p>
-{mixtures}
-</body>
-</html>
-"#
-    )
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="generator" content={ "Sigmacut league report, " (BLANK_SEAL) };
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "League report" }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                h1 { "League report" }
+                p.quiet { (overview(evaluation)) }
+                p.advice { (advice(evaluation).text) }
+                dl { @for (title, text) in findings(evaluation) { dt { (title) } dd { (text) } } }
+                h2 { "Standings" }
+                (standings::table(&tables::standings(evaluation), &standings::interval_bars(evaluation)))
+                ul.quiet { @for note in caveats(evaluation) { li { (note) } } }
+                h2 { "Payoffs" }
+                (heat_map::section(evaluation))
+                h2 { "Response graph" }
+                (response_graph::section(evaluation))
+                h2 { (mixtures_title) }
+                p.quiet {
+                    "Nash weights are the mix that no player beats, and a Nash average is what a player earns against it. "
+                    "An alpha-Rank score is the share of time that a player rules an evolving population; "
+                    "selection sharpens with α."
+                }
+                (standings::table(&mixtures, &[]))
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn one_decimal(number: f64) -> String {
+    format!("{number:.1}")
 }
 
 /// At most `length` characters. The middle goes, since configurations often differ only at the end.

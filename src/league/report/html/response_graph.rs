@@ -2,12 +2,14 @@
 
 use std::f64::consts::TAU;
 
+use maud::{Markup, html};
 use nalgebra::Vector2;
 use unicode_width::UnicodeWidthStr;
 
 use super::super::tables::verdict_word;
 use super::super::words::Names;
-use super::{escape, shorten};
+use super::{one_decimal, shorten};
+use crate::io::printable;
 use crate::league::evaluation::{Evaluation, Metric};
 
 type Point = Vector2<f64>;
@@ -15,47 +17,49 @@ type Point = Vector2<f64>;
 /// Up to this many players the labels are level, and the nearly complete non-dominated graph is legible.
 const FEW_PLAYERS: usize = 8;
 /// More faint edges than this would bury the others, so they are only listed.
-const MOST_FAINT_EDGES: usize = 100;
+const MAX_FAINT_EDGES: usize = 100;
 const NODE_RADIUS: f64 = 13.0;
 const NODE_SPACING: f64 = 48.0;
-const LEAST_RADIUS: f64 = 105.0;
+const MIN_RADIUS: f64 = 105.0;
 /// How far from a node's centre its label begins, which leaves room for a loop.
 const LABEL_OFFSET: f64 = 44.0;
 const LABEL_LENGTH: usize = 26;
 /// Generous for the labels' font, whose real widths only the browser knows.
 const CHARACTER_WIDTH: f64 = 8.0;
 
-pub fn section(evaluation: &Evaluation) -> String {
-    let mut html = legend(evaluation.measured.is_some());
-    let caption = "<b>Best-dominating.</b> An arrow leads from each player to the best response to it.";
-    html += &Drawing::new(evaluation, &evaluation.best_dominating).figure(caption);
-    if evaluation.names.len() <= FEW_PLAYERS {
-        let caption = "<b>Non-dominated.</b> An arrow leads from each player to those that it does not strictly dominate.";
-        html += &Drawing::new(evaluation, &evaluation.non_dominated).figure(caption);
+pub fn section(evaluation: &Evaluation) -> Markup {
+    html! {
+        (legend(evaluation.measured.is_some()))
+        (Drawing::new(evaluation, &evaluation.best_dominating)
+            .figure("Best-dominating.", "An arrow leads from each player to the best response to it."))
+        @if evaluation.names.len() <= FEW_PLAYERS {
+            " "
+            (Drawing::new(evaluation, &evaluation.non_dominated)
+                .figure("Non-dominated.", "An arrow leads from each player to those that it does not strictly dominate."))
+        }
     }
-    html
 }
 
-fn legend(is_measured: bool) -> String {
-    let key = |drawing: String, text: &str| {
-        format!(r#"<span><svg class="graph" width="32" height="26">{drawing}</svg>{text}</span> "#)
-    };
-    let node = |class, text| key(format!(r#"<circle class="{class}" cx="16" cy="13" r="9"/>"#), text);
-    let edge = |class, text| key(format!(r#"<g class="{class}"><path d="M0 13h30"/></g>"#), text);
-    let keys = if is_measured {
-        vec![
-            node("preferred", "certainly in a sink"),
-            node("undecided", "undecided"),
-            node("excluded", "in none"),
-            node("sink", "in a sink of the point estimate"),
-            edge("certain", "certain"),
-            edge("estimated", "unresolved, in the point estimate"),
-            edge("faint", "unresolved"),
-        ]
-    } else {
-        vec![node("preferred", "in a sink: a set that no arrow leaves"), node("excluded", "in none")]
-    };
-    format!("<p class=\"legend\">{}</p>\n", keys.concat())
+fn legend(is_measured: bool) -> Markup {
+    let key = |drawing: Markup, text: &str| html! { span { svg.graph width="32" height="26" { (drawing) } (text) } " " };
+    let node = |class: &str, text| key(html! { circle class=(class) cx="16" cy="13" r="9" {} }, text);
+    let edge = |class: &str, text| key(html! { g class=(class) { path d="M0 13h30" {} } }, text);
+    html! {
+        p.legend {
+            @if is_measured {
+                (node("preferred", "certainly in a sink"))
+                (node("undecided", "undecided"))
+                (node("excluded", "in none"))
+                (node("sink", "in a sink of the point estimate"))
+                (edge("certain", "certain"))
+                (edge("estimated", "unresolved, in the point estimate"))
+                (edge("faint", "unresolved"))
+            } @else {
+                (node("preferred", "in a sink: a set that no arrow leaves"))
+                (node("excluded", "in none"))
+            }
+        }
+    }
 }
 
 struct Drawing<'a> {
@@ -75,41 +79,34 @@ impl<'a> Drawing<'a> {
             let (sine, cosine) = (TAU * place as f64 / order.len() as f64).sin_cos();
             directions[player] = Point::new(sine, -cosine);
         }
-        let radius = LEAST_RADIUS.max(NODE_SPACING * order.len() as f64 / TAU);
+        let radius = MIN_RADIUS.max(NODE_SPACING * order.len() as f64 / TAU);
         Self { names: &evaluation.names, metric, order, directions, radius }
     }
 
-    fn figure(&self, caption: &str) -> String {
+    fn figure(&self, title: &str, caption: &str) -> Markup {
         let unresolved = self.metric.edges.unresolved();
         let (estimated, faint): (Vec<_>, Vec<_>) =
             unresolved.iter().partition(|&&[from, to]| self.metric.estimate[(from, to)]);
         let (faint, remark) = match faint.len() {
-            ..=MOST_FAINT_EDGES => (faint, String::new()),
+            ..=MAX_FAINT_EDGES => (faint, String::new()),
             count => {
                 (Vec::new(), format!(" Another {count} unresolved arrows are left out, and listed below."))
             }
         };
         let layers =
             [("faint", faint), ("estimated", estimated), ("certain", self.metric.edges.certain_list())];
-        let layer = |(class, edges): &(&str, Vec<[usize; 2]>)| {
-            format!(
-                "<g class=\"{class}\">{}</g>\n",
-                edges.iter().map(|&edge| self.arrow(edge)).collect::<String>()
-            )
-        };
-        let arrows: String = layers.iter().map(layer).collect();
-        let nodes: String =
-            self.order.iter().enumerate().map(|(place, &player)| self.node(place, player)).collect();
         let (corner, size) = self.extent();
-        format!(
-            "<figure><figcaption>{caption}{remark}</figcaption>\n\
-             <svg class=\"graph\" role=\"img\" width=\"{width:.0}\" viewBox=\"{:.0} {:.0} {width:.0} {:.0}\">\n{arrows}{nodes}</svg>\n{}</figure>\n",
-            corner.x,
-            corner.y,
-            size.y,
-            self.unresolved_list(&unresolved),
-            width = size.x,
-        )
+        let view_box = [corner.x, corner.y, size.x, size.y].map(|length| format!("{length:.0}"));
+        html! {
+            figure {
+                figcaption { b { (title) } " " (caption) (remark) }
+                svg.graph role="img" width=(view_box[2]) viewBox=(view_box.join(" ")) {
+                    @for (class, edges) in layers { g class=(class) { @for edge in edges { (self.arrow(edge)) } } }
+                    @for (place, &player) in self.order.iter().enumerate() { (self.node(place, player)) }
+                }
+                (self.unresolved_list(&unresolved))
+            }
+        }
     }
 
     fn has_level_labels(&self) -> bool {
@@ -155,32 +152,29 @@ impl<'a> Drawing<'a> {
         (low.add_scalar(-NODE_RADIUS), (high - low).add_scalar(2.0 * NODE_RADIUS))
     }
 
-    fn node(&self, place: usize, player: usize) -> String {
+    fn node(&self, place: usize, player: usize) -> Markup {
         let (outward, course) = (self.directions[player], self.label_course(player));
         let [centre, label_start] =
             [self.radius, self.radius + LABEL_OFFSET].map(|distance| point(outward * distance));
         let is_in_sink = self.metric.sinks.iter().any(|sink| sink.contains(&player));
-        let ring = if is_in_sink {
-            format!(r#"<circle class="sink" r="{}"/>"#, NODE_RADIUS + 4.0)
-        } else {
-            String::new()
-        };
         let (verdict, anchor) = (verdict_word(self.metric.verdicts[player]), self.label_overhang(player).0);
-        format!(
-            "<g><title>{}: {verdict}</title>\
-             <g transform=\"translate({centre})\">{ring}<circle class=\"{verdict}\" r=\"{NODE_RADIUS}\"/>\
-             <text text-anchor=\"middle\">{}</text></g>\
-             <text transform=\"translate({label_start}) rotate({:.1})\" text-anchor=\"{anchor}\" font-weight=\"{}\">{}</text></g>\n",
-            escape(&self.names[player]),
-            place + 1,
-            course.y.atan2(course.x).to_degrees(),
-            if is_in_sink { "bold" } else { "normal" },
-            escape(&self.label(player)),
-        )
+        let angle = one_decimal(course.y.atan2(course.x).to_degrees());
+        html! {
+            g {
+                title { (printable(&self.names[player])) ": " (verdict) }
+                g transform={ "translate(" (centre) ")" } {
+                    @if is_in_sink { circle.sink r=(NODE_RADIUS + 4.0) {} }
+                    circle class=(verdict) r=(NODE_RADIUS) {}
+                    text text-anchor="middle" { (place + 1) }
+                }
+                text transform={ "translate(" (label_start) ") rotate(" (angle) ")" } text-anchor=(anchor)
+                    font-weight=(if is_in_sink { "bold" } else { "normal" }) { (self.label(player)) }
+            }
+        }
     }
 
     /// A curve that bends to one side, so that opposite arrows do not overlap.
-    fn arrow(&self, [from, to]: [usize; 2]) -> String {
+    fn arrow(&self, [from, to]: [usize; 2]) -> Markup {
         const CLEARANCE: f64 = NODE_RADIUS + 5.0;
         const HEAD_LENGTH: f64 = 9.0;
         let (source, target) = (self.directions[from] * self.radius, self.directions[to] * self.radius);
@@ -200,23 +194,26 @@ impl<'a> Drawing<'a> {
         let start = source + (first_bend - source).normalize() * CLEARANCE;
         let wings = [-0.4, 0.4].map(|side| point(neck + across(heading) * HEAD_LENGTH * side)).join(" ");
         let [start, first_bend, last_bend, neck, tip] = [start, first_bend, last_bend, neck, tip].map(point);
-        format!(r#"<path d="M{start}C{first_bend} {last_bend} {neck}"/><polygon points="{tip} {wings}"/>"#)
+        html! {
+            path d={ "M" (start) "C" (first_bend) " " (last_bend) " " (neck) } {}
+            polygon points={ (tip) " " (wings) } {}
+        }
     }
 
-    fn unresolved_list(&self, unresolved: &[[usize; 2]]) -> String {
-        if unresolved.is_empty() {
-            return String::new();
-        }
+    fn unresolved_list(&self, unresolved: &[[usize; 2]]) -> Markup {
         let names = Names(self.names);
         let item = |edges: &[[usize; 2]]| {
             let targets: Vec<String> = edges.iter().map(|&[_, to]| names.one(to)).collect();
-            format!("<li>{}</li>\n", escape(&format!("{} → {}", names.one(edges[0][0]), targets.join(", "))))
+            html! { li { (names.one(edges[0][0])) " → " (targets.join(", ")) } }
         };
-        let items: String = unresolved.chunk_by(|a, b| a[0] == b[0]).map(item).collect();
-        format!(
-            "<details><summary>Unresolved arrows: {}</summary><ul>\n{items}</ul></details>",
-            unresolved.len()
-        )
+        html! {
+            @if !unresolved.is_empty() {
+                details {
+                    summary { "Unresolved arrows: " (unresolved.len()) }
+                    ul { @for edges in unresolved.chunk_by(|a, b| a[0] == b[0]) { (item(edges)) } }
+                }
+            }
+        }
     }
 }
 
