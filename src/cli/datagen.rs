@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::common::Common;
 use crate::engine::{Assets, Playable};
+use crate::io::printable;
 use crate::io::progress::{advance, progress_bar};
 use crate::learning::datagen::{Datagen, Totals};
 use crate::learning::{SelfPlay, Shard, merge};
@@ -53,7 +54,10 @@ impl Args {
             false => merge::games::<G::Move>(&self.merge, &output),
         }?;
         let Totals { games, positions } = totals;
-        common.print(&totals, format!("{} holds {positions} positions of {games} games", output.display()))
+        common.print(
+            &totals,
+            printable(&format!("{} holds {positions} positions of {games} games", output.display())),
+        )
     }
 
     fn play<G: Playable + SelfPlay>(&self, common: &Common, output: &Path, shard: Shard) -> Result<Totals> {

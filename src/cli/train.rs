@@ -7,11 +7,10 @@ use serde_json::json;
 
 use super::common::{Common, Usage, within};
 use crate::engine::Playable;
-use crate::io::Output;
 use crate::io::progress::progress_bar;
-use crate::io::read_bytes;
-use crate::io::sibling;
-use crate::learning::train::{Dataset, Recipe, Trained, Trainer};
+use crate::io::{Output, printable, read_bytes, sibling};
+use crate::learning::ensure_distinct;
+use crate::learning::train::{Dataset, Recipe, Trained, Trainer, claim_checkpoint};
 use crate::search::Evaluator;
 use crate::search::alphabeta::probcut::ProbCutTable;
 
@@ -71,15 +70,19 @@ impl Args {
     }
 
     fn train<G: Playable + Trained>(&self, common: &Common) -> Result<()> {
+        let checkpoint = sibling(&self.output, ".checkpoint");
+        let inputs: Vec<&Path> = self.data.iter().chain(&self.from).map(PathBuf::as_path).collect();
+        ensure_distinct(&[&self.output, &checkpoint], &inputs)?;
         let is_ours = |_: &_| read_bytes(&self.output).is_ok_and(|bytes| G::read_evaluator(&bytes).is_ok());
         let mut output = Output::claim(&self.output, &format!("{} weights", G::NAME), is_ours)?;
-        let (start, width) = self.from.as_deref().map(import::<G>).transpose()?.unzip();
+        let mut checkpoint = claim_checkpoint(&checkpoint)?;
+        let (start_file, start) = self.from.as_deref().map(import::<G>).transpose()?.unzip();
+        let (start, width) = start.unzip();
         let recipe = self.recipe::<G>(common, width)?;
         let data = Dataset::<G>::load(&self.data, &recipe)?;
         let (training, held_out) = (data.training.len(), data.held_out.len());
         common.say(format!("{training} positions to train on, {held_out} held out"))?;
-        let checkpoint = sibling(&self.output, ".checkpoint");
-        let mut trainer = Trainer::resume(recipe, start, &data, &checkpoint)?;
+        let mut trainer = Trainer::resume(recipe, start, &data, &mut checkpoint)?;
         let bar = progress_bar(
             u64::from(recipe.epochs.saturating_sub(trainer.epochs_done())) * training as u64,
             "positions",
@@ -93,17 +96,19 @@ impl Args {
             epochs.push(epoch);
         }
         drop(bar);
-        let file = trainer.export();
+        let (file, held_out_loss) = (trainer.export(start_file.as_deref()), trainer.held_out_loss());
         output.write(&file[..])?;
-        std::fs::remove_file(&checkpoint)
-            .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
+        checkpoint.remove()?;
         let hash = ProbCutTable::hash_text(G::read_evaluator(&file)?.hash());
-        let summary = json!({ "positions": training, "held_out_loss": trainer.held_out_loss(), "evaluation": hash, "epochs": epochs });
-        common.print(&summary, format!("wrote {}, evaluation {hash}", self.output.display()))
+        let summary = json!({ "positions": training, "held_out_loss": held_out_loss, "evaluation": hash, "epochs": epochs });
+        common.print(&summary, printable(&format!("wrote {}, evaluation {hash}", self.output.display())))
     }
 }
 
-fn import<G: Trained>(path: &Path) -> Result<(G::Weights, usize)> {
-    let read = || anyhow::Ok(G::import(&read_bytes(path)?)?);
-    read().with_context(|| format!("cannot read {}", path.display()))
+type WeightsAndWidth<G> = (<G as Trained>::Weights, usize);
+
+/// The file's bytes, and the net in them.
+fn import<G: Trained>(path: &Path) -> Result<(Vec<u8>, WeightsAndWidth<G>)> {
+    let read = read_bytes(path).and_then(|file| Ok(G::import(&file).map(|net| (file, net))?));
+    read.with_context(|| format!("cannot read {}", path.display()))
 }

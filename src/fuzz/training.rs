@@ -62,7 +62,7 @@ fn training_data() {
         let record = GameRecord { number: 0, result: 1, moves: (0..6).map(&mut step).collect() };
         fuzz(&[record.to_bytes()], 3, |bytes| {
             fs::write(path, FORMAT.file_with(&serde_json::json!({ "game": G::NAME }), bytes)).unwrap();
-            for_each_position::<G>(path, |position| {
+            for_each_position::<G>(&[path], |position| {
                 assert!(position.blended(0.5, |it| it.0 as f32).is_finite())
             })
             .is_ok()

@@ -9,13 +9,13 @@ use super::Shard;
 use super::datagen::Totals;
 use super::records::{FORMAT, GameRecord};
 use crate::game::Move;
-use crate::io::record_file::Journal;
-use crate::io::record_file::RecordReader;
+use crate::io::record_file::{Journal, RecordReader};
 
 /// Deals the games of all the shards of one run back into the file that an unsharded run writes.
 pub fn games<M: Move>(files: &[PathBuf], output: &Path) -> Result<Totals> {
     let mut parts = Vec::new();
     for path in files {
+        ensure_whole(path)?;
         let mut reader = RecordReader::open(path, FORMAT)?;
         let shard = reader
             .settings
@@ -63,4 +63,15 @@ pub fn games<M: Move>(files: &[PathBuf], output: &Path) -> Result<Totals> {
         );
     }
     Ok(totals)
+}
+
+fn ensure_whole(path: &Path) -> Result<()> {
+    let mut reader = RecordReader::open(path, FORMAT)?;
+    while reader.next_record()?.is_some() {}
+    ensure!(
+        !reader.is_torn,
+        "{} is torn: it ends within a game; run that shard again, and then the merge",
+        path.display()
+    );
+    Ok(())
 }

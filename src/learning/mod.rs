@@ -1,6 +1,7 @@
 //! Learning from self-play: data, weights and ProbCut tables.
 
 pub mod datagen;
+mod distinct_files;
 mod jobs;
 pub mod merge;
 pub mod probcut;
@@ -11,6 +12,7 @@ pub mod text;
 pub mod train;
 pub mod wdl_fit;
 
+pub use distinct_files::ensure_distinct;
 pub use self_play::SelfPlay;
 pub use shard::Shard;
 

@@ -1,13 +1,14 @@
 //! Training data: whole games from the start position, with the search's score for each move.
 
+use std::collections::HashSet;
 use std::num::NonZeroU16;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::game::{Game, Move, Score};
-use crate::io::record_file::Format;
-use crate::io::record_file::RecordReader;
+use crate::io::record_file::{Format, RecordReader};
 
 pub const FORMAT: Format = Format { name: "sigmacut-games", version: 1 };
 
@@ -79,30 +80,62 @@ impl<G: Game> Labelled<'_, G> {
     }
 }
 
-/// Replays every game of a data file.
-pub fn for_each_position<G: Game>(path: &Path, mut visit: impl FnMut(Labelled<G>)) -> Result<()> {
-    let mut reader = RecordReader::open(path, FORMAT)?;
+/// Opens a data file of this game.
+pub fn open<G: Game>(path: &Path) -> Result<RecordReader> {
+    let reader = RecordReader::open(path, FORMAT)?;
     let recorded = &reader.settings["game"];
     ensure!(recorded == G::NAME, "{} holds games of {recorded}, not {}", path.display(), G::NAME);
-    let start = G::default();
-    while let Some(bytes) = reader.next_record()? {
-        let record = GameRecord::from_bytes(&bytes).with_context(|| path.display().to_string())?;
-        let (mut game, mut result) = (start.clone(), record.result);
-        for (ply, &(mv, score)) in record.moves.iter().enumerate() {
-            ensure!(game.is_legal(mv), "{}: game {} has an illegal move", path.display(), record.number);
-            if let Some(score) = score {
-                visit(Labelled {
-                    game: &game,
-                    game_number: record.number,
-                    mv,
-                    score,
-                    result,
-                    later: &record.moves[ply + 1..],
-                });
+    Ok(reader)
+}
+
+/// Replays every whole game of the data files once, however many of them hold it.
+pub fn for_each_position<G: Game>(
+    files: &[impl AsRef<Path>],
+    mut visit: impl FnMut(Labelled<G>),
+) -> Result<()> {
+    let (start, mut seen) = (G::default(), HashSet::new());
+    for path in files {
+        let (mut reader, shown) = (open::<G>(path.as_ref())?, path.as_ref().display());
+        // Equal moves under another seed or number are an independent draw, and count.
+        let seed = reader.settings["seed"].as_u64().unwrap_or_default();
+        let (mut games, mut repeats) = (0, 0);
+        while let Some(bytes) = reader.next_record()? {
+            games += 1;
+            if seen.insert(xxh3_64_with_seed(&bytes, seed)) {
+                let replayed =
+                    GameRecord::from_bytes(&bytes).and_then(|record| replay(&start, &record, &mut visit));
+                replayed.with_context(|| shown.to_string())?;
+            } else {
+                repeats += 1;
             }
-            game.play(mv);
-            result = result.wrapping_neg();
         }
+        if reader.is_torn {
+            log::warn!("{shown} is torn: it ends within a game, so only the {games} before that are read");
+        }
+        if repeats > 0 {
+            log::warn!(
+                "{shown}: {repeats} of its {games} games are duplicates of earlier ones and are left out; \
+                 give each run of datagen its own --seed"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn replay<G: Game>(
+    start: &G,
+    record: &GameRecord<G::Move>,
+    visit: &mut impl FnMut(Labelled<G>),
+) -> Result<()> {
+    let (mut game, mut result) = (start.clone(), record.result);
+    for (ply, &(mv, score)) in record.moves.iter().enumerate() {
+        ensure!(game.is_legal(mv), "game {} has an illegal move", record.number);
+        if let Some(score) = score {
+            let later = &record.moves[ply + 1..];
+            visit(Labelled { game: &game, game_number: record.number, mv, score, result, later });
+        }
+        game.play(mv);
+        result = result.wrapping_neg();
     }
     Ok(())
 }

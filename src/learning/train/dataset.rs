@@ -15,6 +15,7 @@ const HELD_OUT_EVERY: u64 = 50;
 pub struct Dataset<G: Trained> {
     pub training: Vec<G::Sample>,
     pub held_out: Vec<G::Sample>,
+    pub held_out_games: usize,
     /// Identifies the samples, so that a checkpoint is resumed only on the same ones.
     pub hash: u64,
 }
@@ -22,16 +23,19 @@ pub struct Dataset<G: Trained> {
 impl<G: Trained> Dataset<G> {
     pub fn load(files: &[PathBuf], recipe: &Recipe) -> Result<Self> {
         let (mut training, mut held_out, mut hasher) = (Vec::new(), Vec::new(), Xxh3::new());
-        for file in files {
-            for_each_position::<G>(file, |position| {
-                if let Some(sample) = G::sample(&position, recipe) {
-                    sample.hash(&mut hasher);
-                    let is_held_out = position.game_number % HELD_OUT_EVERY == 0;
-                    if is_held_out { &mut held_out } else { &mut training }.push(sample);
-                }
-            })?;
-        }
+        let mut held_out_numbers = Vec::new();
+        for_each_position::<G>(files, |position| {
+            let Some(sample) = G::sample(&position, recipe) else { return };
+            sample.hash(&mut hasher);
+            if position.game_number % HELD_OUT_EVERY == 0 {
+                held_out.push(sample);
+                held_out_numbers.push(position.game_number);
+            } else {
+                training.push(sample);
+            }
+        })?;
+        held_out_numbers.dedup();
         ensure!(!training.is_empty() && !held_out.is_empty(), "too little data: it takes at least two games");
-        Ok(Self { training, held_out, hash: hasher.digest() })
+        Ok(Self { training, held_out, held_out_games: held_out_numbers.len(), hash: hasher.digest() })
     }
 }

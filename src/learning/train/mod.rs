@@ -20,8 +20,7 @@ pub use self::model::{Recipe, Trained};
 use self::optimiser::Optimiser;
 use super::{Purpose, rng_for};
 use crate::io::Output;
-use crate::io::record_file::Format;
-use crate::io::record_file::RecordReader;
+use crate::io::record_file::{Format, RecordReader};
 
 const CHECKPOINT: Format = Format { name: "sigmacut-checkpoint", version: 1 };
 /// The learning rate falls in a straight line to this share of its first value.
@@ -45,11 +44,15 @@ struct Identity {
     start: String,
 }
 
+pub fn claim_checkpoint(path: &Path) -> Result<Output> {
+    Output::claim(path, "a checkpoint", |_| RecordReader::open(path, CHECKPOINT).is_ok())
+}
+
 pub struct Trainer<'a, G: Trained> {
     recipe: Recipe,
     data: &'a Dataset<G>,
     start_hash: u64,
-    checkpoint: Output,
+    checkpoint: &'a mut Output,
     optimiser: Optimiser<G>,
 }
 
@@ -59,7 +62,7 @@ impl<'a, G: Trained> Trainer<'a, G> {
         recipe: Recipe,
         start: Option<G::Weights>,
         data: &'a Dataset<G>,
-        checkpoint: &'a Path,
+        checkpoint: &'a mut Output,
     ) -> Result<Self> {
         let mut rng = rng_for(Purpose::InitialWeights, recipe.seed, 0);
         let weights = match start {
@@ -68,15 +71,13 @@ impl<'a, G: Trained> Trainer<'a, G> {
         };
         let optimiser = Optimiser::new(weights);
         let start_hash = xxh3_64(&optimiser.to_bytes());
-        let output = Output::claim(checkpoint, "a checkpoint", |_| {
-            RecordReader::open(checkpoint, CHECKPOINT).is_ok()
-        })?;
-        let mut trainer = Self { recipe, data, start_hash, checkpoint: output, optimiser };
-        if checkpoint.exists() {
-            let mut reader = RecordReader::open(checkpoint, CHECKPOINT)?;
+        let mut trainer = Self { recipe, data, start_hash, checkpoint, optimiser };
+        let path = trainer.checkpoint.path();
+        if path.metadata().is_ok_and(|file| file.len() > 0) {
+            let mut reader = RecordReader::open(path, CHECKPOINT)?;
             reader.expect_settings(&trainer.identity())?;
             let state = reader.next_record()?.unwrap_or_default();
-            trainer.optimiser.restore(&state).with_context(|| checkpoint.display().to_string())?;
+            trainer.optimiser.restore(&state).with_context(|| path.display().to_string())?;
         }
         Ok(trainer)
     }
@@ -124,7 +125,7 @@ impl<'a, G: Trained> Trainer<'a, G> {
     }
 
     /// The weights file.
-    pub fn export(&self) -> Vec<u8> {
-        G::export(&self.recipe, &self.optimiser.weights, &self.data.held_out)
+    pub fn export(&self, start_file: Option<&[u8]>) -> Vec<u8> {
+        G::export(&self.recipe, &self.optimiser.weights, self.data, start_file)
     }
 }

@@ -3,6 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
+use super::Dataset;
 use crate::game::Game;
 use crate::games::weights::WeightsError;
 use crate::learning::records::Labelled;
@@ -56,6 +57,11 @@ pub trait Trained: Game {
         gradient: Option<&mut Self::Weights>,
     ) -> f64;
 
-    /// The weights file.
-    fn export(recipe: &Recipe, weights: &Self::Weights, held_out: &[Self::Sample]) -> Vec<u8>;
+    /// The weights file. `start_file` is the one that training began with, if any.
+    fn export(
+        recipe: &Recipe,
+        weights: &Self::Weights,
+        data: &Dataset<Self>,
+        start_file: Option<&[u8]>,
+    ) -> Vec<u8>;
 }

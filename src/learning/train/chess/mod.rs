@@ -10,13 +10,13 @@ use rand_chacha::ChaCha8Rng;
 
 use self::gradient::{Pass, expected_points};
 use self::samples::Sample;
-use super::{Recipe, Trained};
+use super::{Dataset, Recipe, Trained};
 use crate::game::Score;
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::{BLOCK, FloatNetwork, MAX_HIDDEN, Network, WEIGHT_LIMIT};
 use crate::games::weights::WeightsError;
 use crate::learning::records::Labelled;
-use crate::learning::wdl_fit::Outcomes;
+use crate::learning::wdl_fit::{Outcomes, fallback};
 
 /// The share of the next position's blended score in a position's own. Later searches saw further, and unlike the
 /// result they differ from move to move, so a net cannot learn them by recognising the game.
@@ -84,16 +84,27 @@ impl Trained for Chess {
         Pass::new(recipe.hidden, recipe.result_weight).run(weights, samples, gradient)
     }
 
-    /// With a WDL model fitted to the net's evaluations of the held-out games.
-    fn export(recipe: &Recipe, weights: &FloatNetwork, held_out: &[Sample]) -> Vec<u8> {
+    /// With a WDL model fitted to the net's evaluations of the held-out games, if they can fit one.
+    fn export(
+        recipe: &Recipe,
+        weights: &FloatNetwork,
+        data: &Dataset<Self>,
+        start_file: Option<&[u8]>,
+    ) -> Vec<u8> {
         let (mut pass, mut outcomes) = (Pass::new(recipe.hidden, recipe.result_weight), Outcomes::default());
-        for sample in held_out {
+        for sample in &data.held_out {
             outcomes.add(
                 Score(pass.score(weights, sample) as i32),
                 sample.material.into(),
                 sample.result.into(),
             );
         }
-        Network::quantise(weights, outcomes.fit()).to_bytes()
+        let former = start_file.and_then(|file| Network::from_bytes(file).ok()).map(|network| network.wdl);
+        let wdl = outcomes.fit(data.held_out_games).unwrap_or_else(|cause| {
+            let (wdl, whose) = fallback(former);
+            log::warn!("the held-out games fit no win model: {cause}; the net keeps {whose} scale, which fit-wdl can refit");
+            wdl
+        });
+        Network::quantise(weights, wdl).to_bytes()
     }
 }

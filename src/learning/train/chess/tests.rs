@@ -8,7 +8,7 @@ use crate::games::chess::nnue::Nnue;
 use crate::learning::Shard;
 use crate::learning::datagen::Datagen;
 use crate::learning::records::for_each_position;
-use crate::learning::train::{Dataset, Trainer};
+use crate::learning::train::{Dataset, Trainer, claim_checkpoint};
 use crate::learning::{Purpose, rng_for};
 use crate::search::Evaluator;
 use crate::search::alphabeta::Techniques;
@@ -40,16 +40,17 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
         Dataset::<Chess>::load(std::slice::from_ref(&file), &RECIPE).unwrap(),
         folder.path().join("checkpoint"),
     );
-    let mut trainer = Trainer::resume(RECIPE, None, &data, &checkpoint).unwrap();
+    let mut checkpoint = claim_checkpoint(&checkpoint).unwrap();
+    let mut trainer = Trainer::resume(RECIPE, None, &data, &mut checkpoint).unwrap();
     let untrained = trainer.held_out_loss();
     let losses: Vec<f64> =
         (0..RECIPE.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
     assert!(losses[losses.len() - 1] < untrained / 2.0, "{untrained} {losses:?}");
 
     let (mut quantised, mut pass) =
-        (Nnue::new(Network::from_bytes(&trainer.export()).unwrap()), Pass::new(RECIPE.hidden, 0.0));
+        (Nnue::new(Network::from_bytes(&trainer.export(None)).unwrap()), Pass::new(RECIPE.hidden, 0.0));
     let (mut error, mut size) = (0.0, 0.0);
-    for_each_position::<Chess>(&file, |position| {
+    for_each_position::<Chess>(&[&file], |position| {
         quantised.reset(position.game);
         let float = pass.score(&trainer.optimiser.weights, &Sample::new(position.game, 0.5, 0));
         error += (quantised.evaluate(position.game).0 as f32 - float).abs();
@@ -87,7 +88,8 @@ fn restarts_and_threads_do_not_change_the_weights() {
     let train = |name: &str, threads, epochs| {
         let checkpoint = folder.path().join(name);
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let mut trainer = Trainer::resume(recipe, None, &data, &checkpoint).unwrap();
+            let mut checkpoint = claim_checkpoint(&checkpoint).unwrap();
+            let mut trainer = Trainer::resume(recipe, None, &data, &mut checkpoint).unwrap();
             for _ in 0..epochs {
                 trainer.train_epoch(|_| {}).unwrap();
             }
@@ -96,8 +98,8 @@ fn restarts_and_threads_do_not_change_the_weights() {
     };
     train("interrupted", 3, 1);
     assert!(train("interrupted", 2, 2) == train("straight", 1, 3));
-    let other =
-        Trainer::resume(Recipe { seed: 2, ..recipe }, None, &data, &folder.path().join("straight")).map(drop);
+    let mut checkpoint = claim_checkpoint(&folder.path().join("straight")).unwrap();
+    let other = Trainer::resume(Recipe { seed: 2, ..recipe }, None, &data, &mut checkpoint).map(drop);
     assert!(other.unwrap_err().to_string().contains("seed = 1, not 2"));
 }
 
@@ -111,7 +113,7 @@ fn imported_weights_evaluate_as_before_however_wide_they_are_made() {
     let wide = Chess::widened(narrow, &recipe, &mut rng_for(Purpose::InitialWeights, 1, 0));
     let mut nets = [Network::quantise(&wide, embedded.wdl), embedded].map(Nnue::new);
     let (_folder, file) = games(2000);
-    for_each_position::<Chess>(&file, |Labelled { game, .. }| {
+    for_each_position::<Chess>(&[&file], |Labelled { game, .. }| {
         let [wide, narrow] = nets.each_mut().map(|net| {
             net.reset(game);
             net.evaluate(game)

@@ -9,7 +9,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use self::table::Layout;
-use super::{Recipe, Trained};
+use super::{Dataset, Recipe, Trained};
 use crate::game::Game;
 use crate::games::gomoku::evaluation::head::Head;
 use crate::games::gomoku::evaluation::{LANES, WIDTH, Weights, expected_points};
@@ -113,7 +113,12 @@ impl Trained for Gomoku {
         gradient::run(weights, samples, gradient.map(Vec::as_mut_slice))
     }
 
-    fn export(_recipe: &Recipe, weights: &Vec<f32>, _held_out: &[Sample]) -> Vec<u8> {
+    fn export(
+        _recipe: &Recipe,
+        weights: &Vec<f32>,
+        _data: &Dataset<Self>,
+        _start_file: Option<&[u8]>,
+    ) -> Vec<u8> {
         Weights::file_of(&table::stored_rows(weights), Layout::head(weights))
     }
 }

@@ -4,7 +4,7 @@ use crate::games::gomoku::evaluation::ShapeNet;
 use crate::learning::Shard;
 use crate::learning::datagen::Datagen;
 use crate::learning::records::for_each_position;
-use crate::learning::train::{Dataset, Trainer};
+use crate::learning::train::{Dataset, Trainer, claim_checkpoint};
 use crate::learning::{Purpose, SelfPlay, rng_for};
 use crate::search::Evaluator;
 use crate::search::alphabeta::Techniques;
@@ -26,7 +26,8 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     datagen.run::<Gomoku>(&Gomoku::untrained_evaluator(), |_| {}).unwrap();
     let recipe = Recipe { epochs: 10, ..Gomoku::RECIPE };
     let data = Dataset::<Gomoku>::load(std::slice::from_ref(&output), &recipe).unwrap();
-    let mut trainer = Trainer::resume(recipe, None, &data, &checkpoint).unwrap();
+    let mut checkpoint = claim_checkpoint(&checkpoint).unwrap();
+    let mut trainer = Trainer::resume(recipe, None, &data, &mut checkpoint).unwrap();
     let untrained = trainer.held_out_loss();
     let losses: Vec<f64> =
         (0..recipe.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
@@ -34,8 +35,8 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
 
     // The value's loss against a sure loss and against a sure win differ by the value itself.
     let (mut quantised, mut errors) =
-        (ShapeNet::new(Weights::from_bytes(&trainer.export()).unwrap()), Vec::new());
-    for_each_position::<Gomoku>(&output, |Labelled { game, mv, game_number, .. }| {
+        (ShapeNet::new(Weights::from_bytes(&trainer.export(None)).unwrap()), Vec::new());
+    for_each_position::<Gomoku>(&[&output], |Labelled { game, mv, game_number, .. }| {
         if game_number < 2 {
             let loss = |expected| {
                 gradient::run(&trainer.optimiser.weights, &[Sample::new(game, mv, expected)], None)
@@ -78,5 +79,6 @@ fn the_gradient_matches_finite_differences() {
 #[test]
 fn imported_weights_are_exported_as_they_were() {
     let file = include_bytes!("../../../../weights/gomoku.net");
-    assert!(Gomoku::export(&Gomoku::RECIPE, &Gomoku::import(file).unwrap().0, &[]) == file);
+    let data = Dataset { training: Vec::new(), held_out: Vec::new(), held_out_games: 0, hash: 0 };
+    assert!(Gomoku::export(&Gomoku::RECIPE, &Gomoku::import(file).unwrap().0, &data, None) == file);
 }

@@ -7,7 +7,7 @@ mod tests;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Recipe, Trained};
+use super::{Dataset, Recipe, Trained};
 use crate::game::Score;
 use crate::games::othello::evaluation::{FloatLayout, HEAD_SIZE, PatternNet, WEIGHT_LIMIT, WIDTH};
 use crate::games::othello::{Board, Othello};
@@ -80,7 +80,12 @@ impl Trained for Othello {
         gradient::run(weights, samples, gradient.map(Vec::as_mut_slice))
     }
 
-    fn export(_recipe: &Recipe, weights: &Vec<f32>, _held_out: &[Sample]) -> Vec<u8> {
+    fn export(
+        _recipe: &Recipe,
+        weights: &Vec<f32>,
+        _data: &Dataset<Self>,
+        _start_file: Option<&[u8]>,
+    ) -> Vec<u8> {
         PatternNet::file_of(weights)
     }
 }

@@ -3,7 +3,7 @@ use crate::game::Game;
 use crate::games::othello::{DISC, Square};
 use crate::learning::Shard;
 use crate::learning::datagen::Datagen;
-use crate::learning::train::{Dataset, Trainer};
+use crate::learning::train::{Dataset, Trainer, claim_checkpoint};
 use crate::learning::{Purpose, rng_for};
 use crate::search::Evaluator;
 use crate::search::alphabeta::Techniques;
@@ -25,13 +25,14 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     datagen.run::<Othello>(&PatternNet::mobility(), |_| {}).unwrap();
     let recipe = Recipe { epochs: 25, ..Othello::RECIPE };
     let data = Dataset::<Othello>::load(&[output], &recipe).unwrap();
-    let mut trainer = Trainer::resume(recipe, None, &data, &checkpoint).unwrap();
+    let mut checkpoint = claim_checkpoint(&checkpoint).unwrap();
+    let mut trainer = Trainer::resume(recipe, None, &data, &mut checkpoint).unwrap();
     let untrained = trainer.held_out_loss();
     let losses: Vec<f64> =
         (0..recipe.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
     assert!(losses[losses.len() - 1] < 0.7 * untrained, "{untrained} {losses:?}");
 
-    let mut quantised = PatternNet::from_bytes(&trainer.export()).unwrap();
+    let mut quantised = PatternNet::from_bytes(&trainer.export(None)).unwrap();
     let relabel = |&Sample { own, other, .. }: &Sample| {
         let board = Board { own, other };
         Sample::new(board, quantised.evaluate(&Othello::new(board, crate::game::Side::First)))
@@ -81,5 +82,6 @@ fn a_target_looks_ahead_as_far_as_the_next_random_move() {
 #[test]
 fn imported_weights_are_exported_as_they_were() {
     let file = include_bytes!("../../../../weights/othello.net");
-    assert!(Othello::export(&Othello::RECIPE, &Othello::import(file).unwrap().0, &[]) == file);
+    let data = Dataset { training: Vec::new(), held_out: Vec::new(), held_out_games: 0, hash: 0 };
+    assert!(Othello::export(&Othello::RECIPE, &Othello::import(file).unwrap().0, &data, None) == file);
 }
