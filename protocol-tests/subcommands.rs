@@ -1,5 +1,7 @@
 //! The subcommands, run as a user runs them.
 
+mod learning;
+
 use std::fs;
 
 use regex_lite::Regex;
@@ -112,7 +114,8 @@ fn killed_runs_resume_to_the_same_data_and_weights_which_the_engine_then_uses() 
     assert!(widened["held_out_loss"].as_f64() < summary["epochs"][0]["held_out_loss"].as_f64());
     folder.expect_refusal("train games --from wide.nnue --hidden 32 -o narrow.nnue", 2, "already have 64");
 
-    folder.text("fit-wdl games --set EvalFile=net.nnue -o net.nnue");
+    folder.text("datagen --set EvalFile=net.nnue --nodes 30 --games 300 -o own");
+    folder.text("fit-wdl own --set EvalFile=net.nnue -o net.nnue");
     assert!(!same("straight.nnue", "net.nnue"));
     let (status, _, warnings) = folder.run("bench --depth 3 --set EvalFile=net.nnue");
     assert!(status == 0 && warnings.contains(summary["evaluation"].as_str().unwrap()), "{warnings}");

@@ -1,18 +1,17 @@
 //! `sigmacut calibrate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::common::{Common, within};
 use crate::engine::{Assets, Playable};
-use crate::io::BLANK_SEAL;
-use crate::io::Output;
 use crate::io::progress::{advance, progress_bar};
-use crate::io::sibling;
-use crate::learning::probcut::calibrate::Calibration;
-use crate::learning::probcut::{Calibrated, Design, Pairs, plot};
+use crate::io::{printable, sibling};
+use crate::learning::ensure_distinct;
+use crate::learning::probcut::calibrate::{Calibration, Fitted};
+use crate::learning::probcut::{Calibrated, Design, Pairs, files, plot};
 use crate::search::Depth;
 
 /// Fit a ProbCut table to the evaluation; the same command resumes, or refits from the samples that it kept
@@ -22,7 +21,7 @@ pub struct Args {
     /// The table to write; its samples are kept in FILE.samples
     #[arg(long, short, value_name = "FILE", default_value = "probcut.toml")]
     output: PathBuf,
-    /// Self-play games to take positions from
+    /// Self-play games to take positions from; more are played if a stage has too few samples
     #[arg(long, default_value_t = 300)]
     games: u64,
     /// Sample up to this height and extrapolate beyond; only the fit that HeuristicPruning chooses is taken above
@@ -42,7 +41,12 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable + Calibrated>(self, common: &Common) -> Result<()> {
-        let mut output = Output::claim_sealed(&self.output, &format!("a ProbCut table for {}", G::NAME))?;
+        let journal = sibling(&self.output, ".samples");
+        let plot_path =
+            self.plot.clone().map(|path| path.unwrap_or_else(|| self.output.with_extension("svg")));
+        let outputs: Vec<&Path> =
+            [&self.output, &journal].into_iter().chain(&plot_path).map(PathBuf::as_path).collect();
+        ensure_distinct(&outputs, &[])?;
         let options = common.options()?;
         let calibration = Calibration::<G> {
             start: options.variant.start(),
@@ -51,23 +55,38 @@ impl Args {
             designs: self.designs::<G>(options.heuristic_pruning),
             seed: options.seed,
         };
+        let earlier_fits = || files::earlier_fits(&calibration, &journal, self.games);
+        let mut output = files::claim_table(&self.output, G::NAME, earlier_fits)?;
+        let plot_output = plot_path.map(|path| files::claim_plot(&path, earlier_fits)).transpose()?;
+
         let bar = progress_bar(self.games, "games");
-        let journal = sibling(&self.output, ".samples");
-        let samples =
-            calibration.collect(&journal, self.games, common.job_threads()?, |games| advance(&bar, games))?;
+        let fitted = calibration.run(&journal, self.games, common.job_threads()?, |done, due| {
+            bar.set_length(due);
+            advance(&bar, done);
+        })?;
         drop(bar);
-        let table = calibration.fit(&samples)?;
-        output.write(format!("# {BLANK_SEAL}\n{table}").as_bytes())?;
-        if let Some(path) = self.plot {
-            let path = path.unwrap_or_else(|| self.output.with_extension("svg"));
-            Output::claim_sealed(&path, "a plot")?.write(plot::svg(&table, &samples).as_bytes())?;
+        let Fitted { table, samples, games, short_stages } = fitted;
+        if games > self.games {
+            log::warn!(
+                "{} games leave a stage with too few samples, so the table is fitted to {games}",
+                self.games
+            );
+        }
+        for stage in short_stages {
+            log::warn!(
+                "the games hardly reach stage {stage}, so it gets no rows, and ProbCut will not cut there"
+            );
+        }
+        output.write(files::table_text(&table).as_bytes())?;
+        if let Some(mut output) = plot_output {
+            output.write(plot::svg(&table, &samples).as_bytes())?;
         }
         let rows = || table.fits.iter().flat_map(|fit| &fit.rows);
         let extrapolated = rows().filter(|row| row.extrapolated).count();
         let (fitted, samples) = (rows().count() - extrapolated, samples.iter().map(Vec::len).sum::<usize>());
         common.print(
-            &json!({ "evaluation": table.evaluation, "samples": samples, "fitted": fitted, "extrapolated": extrapolated }),
-            format!("wrote {}: {fitted} rows fitted to {samples} samples, {extrapolated} extrapolated", self.output.display()),
+            &json!({ "evaluation": table.evaluation, "games": games, "samples": samples, "fitted": fitted, "extrapolated": extrapolated }),
+            printable(&format!("wrote {}: {fitted} rows fitted to {samples} samples, {extrapolated} extrapolated", self.output.display())),
         )
     }
 

@@ -1,16 +1,16 @@
 //! Collecting samples, and fitting a table to them.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use serde_json::json;
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
 
 use super::regression::Regression;
 use super::sampling::{Sample, Sampler, plies_to_end};
 use super::{Calibrated, Design, Pairs};
-use crate::io::record_file::Format;
-use crate::io::record_file::Journal;
+use crate::io::record_file::{Format, Journal, RecordReader};
 use crate::learning::{Purpose, jobs, rng_for};
 use crate::search::alphabeta::probcut::{Fit, ProbCutTable, Quota, Row, situations};
 use crate::search::alphabeta::{Settings, Techniques};
@@ -22,12 +22,25 @@ const EXTRA_DEPTH: Depth = 2;
 /// Static tries are cheap to sample, and have many stages and thin tails.
 const QUOTA: Quota = Quota { of_checks: 1, of_static_tries: 50 };
 /// A row with fewer samples is extrapolated, or left out if its try is static.
-const LEAST_SAMPLES: usize = 60;
+const MIN_SAMPLES: usize = 60;
 /// σ grows as a power of the plies between the two searches: at most as a random walk's does.
-const GREATEST_GROWTH: f64 = 0.5;
+const MAX_GROWTH: f64 = 0.5;
+/// Where the games that were asked for leave a stage short of samples, more are played in batches of this size.
+const FURTHER_GAMES: u64 = 10;
+/// A stage that is still short after so many games is one that the game hardly reaches, and gets no rows.
+const MAX_FURTHER_GAMES: u64 = 500;
 
 /// The samples of each fit.
 pub type Samples = Vec<Vec<Sample>>;
+
+/// A table, and what it rests on.
+pub struct Fitted {
+    pub table: ProbCutTable,
+    pub samples: Samples,
+    pub games: u64,
+    /// Those that have no rows in some fit, for want of samples.
+    pub short_stages: BTreeSet<usize>,
+}
 
 pub struct Calibration<'a, G: Calibrated> {
     /// Where the games begin.
@@ -41,45 +54,94 @@ pub struct Calibration<'a, G: Calibrated> {
 }
 
 impl<G: Calibrated> Calibration<'_, G> {
-    /// The samples of the first `games` games: those in `journal`, and new ones, which are added to it.
-    pub fn collect(
+    /// Fits the samples of the first `min_games` games, or of as many more as a whole table needs. Those that
+    /// `journal` lacks are played and added to it. `progress` hears how many games are done, and how many are due.
+    pub fn run(
         &self,
         journal: &Path,
-        games: u64,
+        min_games: u64,
         threads: usize,
-        mut progress: impl FnMut(u64),
-    ) -> Result<Samples> {
-        let settings = json!({
+        mut progress: impl FnMut(u64, u64),
+    ) -> Result<Fitted> {
+        ensure!(
+            self.fit(&self.designs.iter().map(Self::ideal_samples).collect()).1.is_empty(),
+            "no number of games can fit these pairs from the heights that are sampled; raise --max-height or change --pairs"
+        );
+        let mut by_game: Vec<Samples> = Vec::new();
+        let mut journal = Journal::resume(journal, SAMPLES, &self.settings(), |record| {
+            by_game.push(serde_json::from_slice(record)?);
+            Ok(())
+        })?;
+        let mut games = min_games;
+        loop {
+            progress(games.min(by_game.len() as u64), games);
+            jobs::run_in_order(
+                by_game.len() as u64..games,
+                threads,
+                || Sampler::new(self.evaluator),
+                |sampler, game| self.sample_game(sampler, game),
+                |found| {
+                    journal.append(&serde_json::to_vec(&found)?)?;
+                    by_game.push(found);
+                    progress(by_game.len() as u64, games);
+                    Ok(ControlFlow::Continue(()))
+                },
+            )?;
+            let fitted = self.fit_games(&by_game[..games as usize]);
+            if fitted.short_stages.is_empty() || games >= min_games + MAX_FURTHER_GAMES {
+                return Ok(fitted);
+            }
+            games += FURTHER_GAMES;
+        }
+    }
+
+    /// The samples of each game in `journal`, which stays as it is.
+    pub fn stored_games(&self, journal: &Path) -> Result<Vec<Samples>> {
+        let (mut reader, mut by_game) = (RecordReader::open(journal, SAMPLES)?, Vec::new());
+        reader.expect_settings(&self.settings())?;
+        while let Some(record) = reader.next_record()? {
+            by_game.push(serde_json::from_slice(&record)?);
+        }
+        Ok(by_game)
+    }
+
+    pub fn fit_games(&self, by_game: &[Samples]) -> Fitted {
+        let of_fit =
+            |fit: usize| by_game.iter().filter_map(|game| game.get(fit)).flatten().cloned().collect();
+        let samples = (0..self.designs.len()).map(of_fit).collect();
+        let (table, short_stages) = self.fit(&samples);
+        Fitted { table, samples, games: by_game.len() as u64, short_stages }
+    }
+
+    /// What the samples depend on.
+    fn settings(&self) -> Value {
+        json!({
             "game": G::NAME,
             "start": format!("{:016x}", self.start.key()),
             "evaluation": ProbCutTable::hash_text(self.evaluator.hash()),
             "techniques": self.switches.names(),
             "heights": self.designs.iter().map(|design| design.sampled_height).collect::<Vec<_>>(),
             "seed": self.seed,
-        });
-        let mut by_game: Vec<Samples> = Vec::new();
-        let mut journal = Journal::resume(journal, SAMPLES, &settings, |record| {
-            by_game.push(serde_json::from_slice(record)?);
-            Ok(())
-        })?;
-        by_game.truncate(games as usize);
-        progress(by_game.len() as u64);
-        let sample_game = |sampler: &mut Sampler<G>, game| self.sample_game(sampler, game);
-        jobs::run_in_order(
-            by_game.len() as u64..games,
-            threads,
-            || Sampler::new(self.evaluator),
-            sample_game,
-            |found| {
-                journal.append(&serde_json::to_vec(&found)?)?;
-                by_game.push(found);
-                progress(by_game.len() as u64);
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
-        let of_fit =
-            |fit: usize| by_game.iter().filter_map(|game| game.get(fit)).flatten().cloned().collect();
-        Ok((0..self.designs.len()).map(of_fit).collect())
+        })
+    }
+
+    /// Enough made-up samples of every kind that `design` takes. If these leave a row open, real ones will too.
+    fn ideal_samples(design: &Design) -> Vec<Sample> {
+        let of_score = |score: i32| {
+            let scores = move |depth: Depth| vec![score; depth as usize + 1];
+            let midgames = (0..G::Heuristics::STAGES).map(move |stage| Sample {
+                stage,
+                scores: scores(design.sampled_height),
+                solved: None,
+            });
+            let plies = design.endgame.iter().flat_map(|it| it.pairs.nearest_height(0)..=it.sampled_plies);
+            midgames.chain(plies.map(move |plies| Sample {
+                stage: G::Heuristics::STAGES,
+                scores: scores(plies - 1),
+                solved: Some((plies, score)),
+            }))
+        };
+        (0..MIN_SAMPLES as i32).flat_map(of_score).collect()
     }
 
     fn sample_game(&self, sampler: &mut Sampler<G>, game: u64) -> Samples {
@@ -125,16 +187,19 @@ impl<G: Calibrated> Calibration<'_, G> {
         self.switches.with_heuristic_pruning(design.heuristic_pruning) & G::Heuristics::TECHNIQUES
     }
 
-    pub fn fit(&self, samples: &Samples) -> Result<ProbCutTable> {
-        let mut fits = Vec::new();
+    /// The table, and the stages that it leaves out.
+    pub fn fit(&self, samples: &Samples) -> (ProbCutTable, BTreeSet<usize>) {
+        let (mut fits, mut short_stages) = (Vec::new(), BTreeSet::new());
         for (design, samples) in self.designs.iter().zip(samples) {
             let midgame = std::iter::repeat_n(&design.pairs, G::Heuristics::STAGES);
             let mut rows = Vec::new();
             for (stage, pairs) in
                 midgame.chain(design.endgame.as_ref().map(|endgame| &endgame.pairs)).enumerate()
             {
-                let too_few = || format!("stage {stage} has too few samples for a fit; play more games");
-                rows.extend(StageFitter { design, samples, stage }.rows(pairs).with_context(too_few)?);
+                match (StageFitter { design, samples, stage }).rows(pairs) {
+                    Some(of_stage) => rows.extend(of_stage),
+                    None => _ = short_stages.insert(stage),
+                }
             }
             rows.extend(
                 situations::<G>().flat_map(|stage| StageFitter { design, samples, stage }.static_rows()),
@@ -147,11 +212,8 @@ impl<G: Calibrated> Calibration<'_, G> {
                 rows,
             });
         }
-        Ok(ProbCutTable {
-            game: G::NAME.into(),
-            evaluation: ProbCutTable::hash_text(self.evaluator.hash()),
-            fits,
-        })
+        let evaluation = ProbCutTable::hash_text(self.evaluator.hash());
+        (ProbCutTable { game: G::NAME.into(), evaluation, fits }, short_stages)
     }
 }
 
@@ -193,7 +255,7 @@ impl StageFitter<'_> {
         let row = Row { stage: self.stage, height, shallow, t, ..Row::default() };
         let points = points(self.samples, &row, self.design.score_limit);
         let line = Regression::least_squares(&points)
-            .filter(|line| points.len() >= LEAST_SAMPLES && line.slope > 0.0)?;
+            .filter(|line| points.len() >= MIN_SAMPLES && line.slope > 0.0)?;
         let Regression { slope: a, intercept: b, sigma, correlation: r } = line.true_to_tails(&points, row.t);
         Some(Row { a, b, sigma, r, samples: points.len(), ..row })
     }
@@ -203,7 +265,8 @@ impl StageFitter<'_> {
         let period = self.design.parity_period;
         let model = (1..height).rev().filter(|lower| (height - lower) % period == 0).find_map(|lower| {
             let scaled = shallow * lower / height;
-            self.sampled(lower, scaled + (shallow - scaled) % period)
+            let scaled = scaled + (shallow - scaled) % period;
+            if scaled < lower { self.sampled(lower, scaled) } else { None }
         })?;
         let gap_ratio = f64::from(height - shallow) / f64::from(model.height - model.shallow);
         let sigma = model.sigma * gap_ratio.max(1.0).powf(self.growth(&model));
@@ -218,7 +281,6 @@ impl StageFitter<'_> {
             .filter_map(|height| self.sampled(height, model.shallow));
         let logs: Vec<_> =
             rows.map(|row| (f64::from(row.height - row.shallow).ln(), row.sigma.ln())).collect();
-        Regression::least_squares(&logs)
-            .map_or(GREATEST_GROWTH, |line| line.slope.clamp(0.0, GREATEST_GROWTH))
+        Regression::least_squares(&logs).map_or(MAX_GROWTH, |line| line.slope.clamp(0.0, MAX_GROWTH))
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod calibrate;
+pub mod files;
 mod pairs;
 pub mod plot;
 mod regression;

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::audit::{Audit, Findings};
 use super::calibrate::{Calibration, Samples};
 use super::sampling::Sample;
@@ -58,10 +60,10 @@ fn drifting_samples() -> Vec<Sample> {
     (0..3 * 7 * 101).map(sample).collect()
 }
 
-fn fit(samples: &Samples) -> anyhow::Result<ProbCutTable> {
+fn fit(samples: &Samples) -> (ProbCutTable, BTreeSet<usize>) {
     let overrule = |design| Design { threshold: 1.5, pairs: "4:0 16:0".parse().unwrap(), ..design };
     let designs = Chess::designs().into_iter().map(overrule).collect();
-    let evaluator = &Assets::<Chess>::load_evaluator(&Options::default())?;
+    let evaluator = &Assets::<Chess>::load_evaluator(&Options::default()).unwrap();
     Calibration::<Chess> {
         start: Default::default(),
         evaluator,
@@ -74,7 +76,7 @@ fn fit(samples: &Samples) -> anyhow::Result<ProbCutTable> {
 
 #[test]
 fn rows_beyond_the_samples_are_marked_and_wider() {
-    let table = fit(&vec![drifting_samples(), drifting_samples()]).unwrap();
+    let (table, _) = fit(&vec![drifting_samples(), drifting_samples()]);
     let [sampled, beyond] = [0, 1].map(|row| table.fits[0].rows[row]);
     assert_eq!((sampled.samples, sampled.extrapolated, beyond.extrapolated), (707, false, true));
     assert!((sampled.a - 1.0).abs() < 1e-9 && (sampled.sigma - 80.0).abs() < 1.0, "{sampled:?}");
@@ -82,9 +84,25 @@ fn rows_beyond_the_samples_are_marked_and_wider() {
 }
 
 #[test]
-fn too_few_samples_are_an_error_and_not_a_guess() {
-    let error = fit(&vec![drifting_samples(), drifting_samples()[..30].to_vec()]).unwrap_err();
-    assert!(error.to_string().contains("too few samples"));
+fn a_stage_with_too_few_samples_gets_no_rows_and_not_a_guess() {
+    let (table, short_stages) = fit(&vec![drifting_samples(), drifting_samples()[..30].to_vec()]);
+    assert_eq!((table.fits[1].rows.len(), short_stages), (0, [0, 1, 2].into()));
+}
+
+#[test]
+fn no_row_is_extrapolated_from_a_depth_against_itself() {
+    let shallow = |sample: Sample| Sample { scores: sample.scores[..2].to_vec(), ..sample };
+    let design = Design { pairs: "3:1".parse().unwrap(), endgame: None, ..Othello::design(false) };
+    let evaluator = &Othello::embedded_evaluator();
+    let calibration = Calibration::<Othello> {
+        start: Default::default(),
+        evaluator,
+        switches: Techniques::all(),
+        designs: vec![design],
+        seed: 0,
+    };
+    let (table, _) = calibration.fit(&vec![drifting_samples().into_iter().map(shallow).collect()]);
+    assert_eq!(table.fits[0].rows, []);
 }
 
 #[test]
@@ -103,7 +121,7 @@ fn an_extrapolated_row_keeps_the_swing_of_its_own_parity() {
         designs: vec![design],
         seed: 0,
     };
-    let table = calibration.fit(&vec![(0..5 * 7 * 101).map(sample).collect()]).unwrap();
+    let (table, _) = calibration.fit(&vec![(0..5 * 7 * 101).map(sample).collect()]);
     let intercepts: Vec<f64> = table.fits[0].rows[..3].iter().map(|row| (row.b / 100.0).round()).collect();
     assert_eq!(intercepts, [0.0, 0.0, -2.0]);
 }

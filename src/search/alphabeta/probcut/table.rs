@@ -88,9 +88,6 @@ struct Header {
 }
 
 impl ProbCutTable {
-    /// Stands near the start of every table that we write.
-    pub const MARK: &str = "format = \"sigmacut-probcut\"";
-
     pub fn hash_text(hash: u64) -> String {
         format!("{hash:016x}")
     }
