@@ -35,6 +35,12 @@ impl Limits {
         Self { depth: Some(depth), ..Self::default() }
     }
 
+    /// Such a search prunes nothing, so finding no mate proves that there is none.
+    pub(super) fn seeks_short_mate(&self) -> bool {
+        const MAX_EXHAUSTIVE_MOVES: u32 = 3;
+        self.mate.is_some_and(|moves| moves <= MAX_EXHAUSTIVE_MOVES)
+    }
+
     pub fn exact() -> Self {
         Self { solve: Some(Certainty::Exact), ..Self::default() }
     }

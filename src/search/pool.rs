@@ -141,11 +141,11 @@ impl<G: Searchable> Pool<G> {
         let shared = Shared::new(&self.table, &self.oracle, &settings, self.workers.len());
         let (main, helpers) = self.workers.split_first_mut().expect("a pool has a worker");
         let roots = shared.root_moves(game, request);
-        let growth =
-            self.tree.as_mut().filter(|_| !roots.is_empty() && request.limits.solve.is_none()).map(|tree| {
-                tree.plant(game, &roots, request, &mut main.evaluator, self.monte_carlo.seed);
-                Growth::new(tree, self.monte_carlo, &request.limits, request.lines)
-            });
+        let needs_proof = request.limits.solve.is_some() || request.limits.seeks_short_mate();
+        let growth = self.tree.as_mut().filter(|_| !roots.is_empty() && !needs_proof).map(|tree| {
+            tree.plant(game, &roots, request, &mut main.evaluator, self.monte_carlo.seed);
+            Growth::new(tree, self.monte_carlo, &request.limits, request.lines)
+        });
         let help = |helper: &mut Worker<G>, thread| {
             let _stop_on_panic = StopOnDrop { shared: &shared, only_on_panic: true };
             let mut nobody = Unsupervised;

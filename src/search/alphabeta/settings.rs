@@ -68,10 +68,8 @@ impl Techniques {
     }
 }
 
-/// A search for a mate this short prunes nothing, so finding none proves that there is none.
-const EXHAUSTIVE_MATE_MOVES: u32 = 3;
 /// A search for a longer mate gives up this far beyond the mate's own depth.
-const SELECTIVE_MATE_SLACK: Depth = 14;
+const SELECTIVE_MATE_SLACK: Depth = 13;
 
 /// How a search prunes.
 #[derive(Clone, Debug)]
@@ -94,10 +92,7 @@ impl Settings {
     }
 
     pub(in crate::search) fn for_limits(&self, limits: &Limits) -> Self {
-        match limits.mate {
-            Some(..=EXHAUSTIVE_MATE_MOVES) => Self::without_probcut(Techniques::TABLE_GRAFTS),
-            _ => self.clone(),
-        }
+        if limits.seeks_short_mate() { Self::without_probcut(Techniques::TABLE_GRAFTS) } else { self.clone() }
     }
 
     pub(super) fn selectivity(&self, available: Techniques) -> Selectivity {
@@ -108,8 +103,9 @@ impl Settings {
 /// The depth of the last iteration that `limits` allow.
 pub(super) fn last_depth(limits: &Limits) -> Depth {
     let for_mate = limits.mate.map(|moves| {
-        let slack = if moves <= EXHAUSTIVE_MATE_MOVES { 0 } else { SELECTIVE_MATE_SLACK };
-        2 * moves.min(MAX_DEPTH as u32) as Depth - 1 + slack
+        let slack = if limits.seeks_short_mate() { 0 } else { SELECTIVE_MATE_SLACK };
+        // Being mated takes a ply more than mating.
+        2 * moves.min(MAX_DEPTH as u32) as Depth + slack
     });
     limits.depth.into_iter().chain(for_mate).min().unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
 }
