@@ -3,6 +3,7 @@
 use std::io;
 
 use memmap2::MmapMut;
+use sysinfo::{CGroupLimits, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Smaller blocks are not worth asking the system about.
 const ALWAYS_AFFORDABLE_BYTES: usize = 64 << 20;
@@ -35,9 +36,44 @@ pub fn prefetch<T>(_item: &T) {
 }
 
 fn available_bytes() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
+    let mut system = System::new().ok()?;
     system.refresh_memory();
-    let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    let limits = own_cgroup_limits(&mut system).or_else(|| system.cgroup_limits());
+    // Not `free_memory`, which takes the file cache for used.
+    let in_cgroup = limits.map(|limits| limits.total_memory.saturating_sub(limits.rss));
     let available = system.available_memory();
-    (available > 0).then(|| available.min(in_container.unwrap_or(u64::MAX)))
+    (available > 0).then(|| available.min(in_cgroup.unwrap_or(u64::MAX)))
+}
+
+/// The tightest among this process's cgroup and its ancestors. Slurm and systemd set none on the root.
+fn own_cgroup_limits(system: &mut System) -> Option<CGroupLimits> {
+    let id = sysinfo::get_current_pid().ok()?;
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, ProcessRefreshKind::nothing());
+    system.process(id)?.cgroup_limits()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use super::*;
+
+    #[test]
+    fn no_more_is_granted_than_the_machine_and_each_cgroup_above_this_process_allow() {
+        let mut system = System::new().unwrap();
+        system.refresh_memory();
+        let mut limits = vec![system.total_memory()];
+        for line in fs::read_to_string("/proc/self/cgroup").unwrap().lines() {
+            let (mount, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+                [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
+                [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
+                _ => continue,
+            };
+            let read = |group: &Path| fs::read_to_string(format!("{mount}{}/{file}", group.display())).ok();
+            limits.extend(Path::new(group).ancestors().filter_map(|it| read(it)?.trim().parse::<u64>().ok()));
+        }
+        let tightest = limits.into_iter().min().unwrap();
+        assert!(reserve(tightest as usize + 1, 0).unwrap_err().to_string().ends_with("MB are available"));
+    }
 }
