@@ -18,7 +18,7 @@ fn the_piskvork_binary_keeps_to_its_memory_whatever_its_hash() {
             "START 20\nINFO max_memory 41943040\nINFO max_node 20000\nINFO thread_num 2\nTURN 3,3\nABOUT",
         );
         assert!(!client.lines_until("name=").iter().any(|line| line.contains("ERROR")));
-        assert!((20..40).contains(&crate::process::memory_megabytes(&client, "VmHWM")));
+        assert!((20..40).contains(&crate::process::memory_megabytes(&client.process, "VmHWM")));
     }
 }
 
@@ -86,5 +86,14 @@ fn an_empty_record_is_refused_and_the_game_stays() {
         client.send("play b d3\nloadsgf empty\n1 gogui-rules_side_to_move");
         assert_eq!(client.lines_until("?").pop().unwrap(), "? cannot load file: it is empty");
         assert_eq!(client.lines_until("=1").pop().unwrap(), "=1 white");
+    }
+}
+
+#[test]
+fn both_binaries_take_the_flag_that_yixin_board_passes() {
+    for program in [env!("CARGO_BIN_EXE_sigmacut"), env!("CARGO_BIN_EXE_pbrain-sigmacut")] {
+        let mut client = Client::start(Command::new(program).arg("--force-utf8"));
+        client.send("info show_detail 3\nSTART 15");
+        assert_eq!(client.lines_until("OK"), ["OK"]);
     }
 }

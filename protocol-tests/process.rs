@@ -28,8 +28,8 @@ fn think(client: &mut Client, commands: &str) -> (Vec<String>, String) {
 }
 
 #[cfg(target_os = "linux")]
-pub fn memory_megabytes(client: &Client, measure: &str) -> u64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", client.process.0.id())).unwrap();
+pub fn memory_megabytes(process: &Running, measure: &str) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.0.id())).unwrap();
     let line = status.lines().find(|line| line.starts_with(measure)).unwrap();
     line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() / 1024
 }
@@ -54,7 +54,7 @@ fn an_overlong_line_is_refused_without_being_held() {
     assert!(lines[0].starts_with("info string ERROR the line is too long"), "{lines:?}");
     assert_eq!(lines.last().unwrap(), "bestmove (none)");
     #[cfg(target_os = "linux")]
-    assert!(memory_megabytes(&client, "VmHWM") < 16 + 40);
+    assert!(memory_megabytes(&client.process, "VmHWM") < 16 + 40);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_large_hash_is_resident_before_readyok() {
     let mut client = engine();
     client.send("go infinite\nstop\nsetoption name Hash value 300\nisready");
     client.lines_until("readyok");
-    assert!((300..340).contains(&memory_megabytes(&client, "VmRSS")));
+    assert!((300..340).contains(&memory_megabytes(&client.process, "VmRSS")));
 }
 
 #[cfg(unix)]

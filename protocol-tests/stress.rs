@@ -1,5 +1,6 @@
-//! Commands in a seeded random order on each protocol, sent without waiting for replies.
+//! Commands in a seeded random order on each protocol, sent without waiting for replies; and floods of them.
 
+use std::io::{self, Write};
 use std::iter;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sigmacut::Engine;
 
-use crate::client::{Client, PATIENCE, sigmacut};
+use crate::client::{Client, PATIENCE, Running, sigmacut};
 
 const SEEDS: u64 = 3;
 const STEPS: usize = 120;
@@ -213,4 +214,88 @@ fn gomocup() {
             Some(Reply::Move(format!("{}{}", char::from(b'a' + x), y + 1)))
         },
     });
+}
+
+/// Far more commands than the search thread's queue holds.
+const FLOOD: usize = 40_000;
+
+#[test]
+fn urgent_commands_pass_a_flood() {
+    let flood = "position startpos\n".repeat(FLOOD);
+    let mut client = Client::start(&mut sigmacut());
+    client.send(&format!("go depth 200\n{flood}isready"));
+    assert!(!client.lines_until("readyok").iter().any(|line| line.starts_with("bestmove")));
+    client.send("stop\nisready");
+    assert!(client.lines_until("readyok").iter().any(|line| line.starts_with("bestmove")));
+    client.send(&format!("go ponder movetime 1\n{flood}ponderhit"));
+    assert!(!client.lines_until("bestmove").iter().any(|line| line == "readyok"));
+    client.send(&format!("go depth 200\n{flood}quit"));
+    client.lines_until("bestmove");
+    assert_eq!(client.process.exit_code(), Some(0));
+}
+
+#[test]
+fn an_endless_search_ends_with_the_input_behind_a_flood() {
+    let mut client = Client::start(&mut sigmacut());
+    client.send(&format!("go infinite\n{}", "position startpos\n".repeat(FLOOD)));
+    drop(client.process.0.stdin.take());
+    client.lines_until("bestmove");
+    assert_eq!(client.process.exit_code(), Some(0));
+}
+
+#[test]
+fn a_stop_that_no_queue_has_room_for_is_not_waited_for() {
+    let flood = format!("setoption name MultiPV value {}1\n", "0".repeat(100_000)).repeat(400);
+    for go in ["go infinite", "go depth 200", "go perft 30"] {
+        let mut client = Client::start(&mut sigmacut());
+        client.send(&format!("{go}\n{flood}stop\nisready"));
+        assert!(client.lines_until("readyok").iter().any(|line| line.contains("queue is too full")), "{go}");
+    }
+}
+
+#[test]
+fn each_of_many_queued_searches_is_stopped_and_answered() {
+    let mut client = Client::start(&mut sigmacut());
+    let mated = "position fen R5k1/8/6K1/8/8/8/8/8 b - -";
+    client.send(&format!("{mated}\n{}stop\nisready", "go infinite\n".repeat(FLOOD)));
+    assert_eq!(client.lines_until("readyok").iter().filter(|it| it.starts_with("bestmove")).count(), FLOOD);
+}
+
+/// A greeting, a question, its answer and the last command, for each protocol.
+const DIALOGUES: [[&str; 4]; 4] = [
+    ["uci", "isready", "readyok", "quit"],
+    ["version", "name", "= Sigmacut", "7 quit"],
+    ["nboard 2", "ping 1", "pong 1", "quit"],
+    ["START 15", "ABOUT", "name=", "END"],
+];
+
+#[test]
+fn a_client_may_write_a_flood_before_it_reads_or_quit_without_reading() {
+    for [greeting, question, answer, quit] in DIALOGUES {
+        let flood = format!("{greeting}\n{}", format!("{question}\n").repeat(FLOOD));
+        let [mut reading, mut leaving] = [(); 2].map(|()| Running::start(&mut sigmacut()));
+        leaving.write(format!("{flood}{quit}\n").as_bytes());
+        reading.write(flood.as_bytes());
+        drop(reading.0.stdin.take());
+        let output = io::read_to_string(reading.0.stdout.take().unwrap()).unwrap();
+        assert_eq!(output.lines().filter(|line| line.starts_with(answer)).count(), FLOOD, "{question}");
+        assert_eq!([reading.exit_code(), leaving.exit_code()], [Some(0); 2], "{question}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_client_that_never_reads_is_held_back_and_closing_the_output_ends_the_engine() {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    let mut process = Running::start(&mut sigmacut());
+    let (mut input, line) = (process.0.stdin.take().unwrap(), format!("uci {}\n", "x".repeat(1000)));
+    let pause = Timespec { tv_sec: 2, tv_nsec: 0 };
+    let is_held_back = (0..200_000).any(|_| {
+        input.write_all(line.as_bytes()).unwrap();
+        poll(&mut [PollFd::new(&input, PollFlags::OUT)], Some(&pause)).unwrap() == 0
+    });
+    assert!(is_held_back && crate::process::memory_megabytes(&process, "VmHWM") < 100);
+    drop(process.0.stdout.take());
+    assert_eq!(process.exit_code(), Some(0));
 }

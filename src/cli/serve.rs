@@ -31,8 +31,7 @@ pub fn run(
             Err(error) => complaints.push(format!("{error:#}")),
         }
     }
-    let mut conversation =
-        Conversation::start(BufReader::new(io::stdin()), io::stdout().lock(), stdout::is_closed)?;
+    let mut conversation = Conversation::start(BufReader::new(io::stdin()), io::stdout(), stdout::is_closed)?;
     let protocol = protocol.unwrap_or_else(|| conversation.detect(assumed));
     // An option in the file may be meant for another protocol, but a flag is meant for this one.
     let own_game = Some(options.variant.game).filter(|game| protocol.games().contains(game));

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use super::queue::HeapSize;
 use crate::game::{Dialect, Notation};
 use crate::search::{Bound, Certainty, Depth, Limits};
 
@@ -32,6 +33,32 @@ pub enum Command {
     Quit(Instant),
     /// Starts, at once, the clock of a search that was pondering.
     PonderHit,
+    /// Reaches running work at once, and does nothing otherwise.
+    Outlook(Outlook),
+}
+
+/// What waits behind a full queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outlook {
+    pub ponder_hit: bool,
+    pub quit: Option<Instant>,
+    pub end_of_input: bool,
+    /// No more is read, so a `Stop` could not arrive.
+    pub is_input_blocked: bool,
+}
+
+impl HeapSize for Command {
+    fn heap_bytes(&self) -> usize {
+        match self {
+            Self::SetOption { name, value } => name.heap_bytes() + value.heap_bytes(),
+            Self::SetPosition(Some(Setup { start, moves })) => {
+                start.as_ref().map_or(0, String::heap_bytes) + moves.heap_bytes()
+            }
+            Self::Go(go) => size_of::<Go>() + go.only_moves.heap_bytes(),
+            Self::Relay(text) => text.heap_bytes(),
+            _ => 0,
+        }
+    }
 }
 
 impl Command {

@@ -7,6 +7,7 @@ mod inbox;
 mod messages;
 pub mod options;
 mod playable;
+pub mod queue;
 mod session;
 mod thinking;
 #[cfg(feature = "tune")]
@@ -16,13 +17,14 @@ use std::io;
 use std::thread::{self, JoinHandle};
 
 pub use assets::Assets;
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, bounded};
 pub use handicap::ELO_RANGE;
-pub use messages::{Command, Event, Go, Info, Setup, Shown, ShownLine};
+pub use messages::{Command, Event, Go, Info, Outlook, Setup, Shown, ShownLine};
 pub use playable::Playable;
 
 use self::inbox::Inbox;
 use self::options::Options;
+use self::queue::{Load, QueueSender, queue};
 use self::session::Session;
 use crate::games::chess::Chess;
 use crate::games::gomoku::Gomoku;
@@ -30,12 +32,17 @@ use crate::games::othello::Othello;
 use crate::games::{GameName, Variant};
 use crate::search::STACK_BYTES;
 
+/// The commands that may wait for the search thread before its queue is full.
+pub const MAX_COMMANDS: Load = Load { items: 1 << 14, bytes: 4 << 20 };
+/// The search thread waits if so many of its events have not been taken.
+const MAX_EVENTS: usize = 128;
+
 /// The two ends of a running search thread.
 ///
 /// Dropping `commands` ends the input: the thread answers what is queued, stops searches that have no end
 /// of their own, and then closes `events`.
 pub struct Engine {
-    pub commands: Sender<Command>,
+    pub commands: QueueSender<Command>,
     pub events: Receiver<Event>,
     pub thread: JoinHandle<anyhow::Result<()>>,
 }
@@ -46,8 +53,8 @@ impl Engine {
         let mut options = Options::default();
         options.variant = variant;
         options.hash_megabytes = if defers_memory { 1 } else { options.hash_megabytes };
-        let (commands, command_receiver) = unbounded();
-        let (event_sender, events) = unbounded();
+        let (commands, command_receiver) = queue(MAX_COMMANDS);
+        let (event_sender, events) = bounded(MAX_EVENTS);
         let thread = thread::Builder::new()
             .name("search".into())
             .stack_size(STACK_BYTES)

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::inbox::Inbox;
+use super::inbox::{Awaited, Inbox};
 use super::options::{Effect, Options};
 use super::{Assets, Command, Event, Playable, Setup, Shown, bench};
 use crate::game::{Dialect, MAX_PLY, Side, divide};
@@ -69,7 +69,11 @@ impl<G: Playable> Session<G> {
             Command::NewGame => self.pool.clear(),
             Command::SetPosition(setup) => {
                 self.game = None;
-                self.game = setup.map(|setup| set_up(&setup, self.options.variant.start())).transpose()?;
+                let Some(setup) = setup else { return Ok(()) };
+                if let Some(warning) = setup.start.as_deref().and_then(G::position_warning) {
+                    self.inbox.send(Event::Warning(warning));
+                }
+                self.game = Some(set_up(&setup, self.options.variant.start())?);
             }
             Command::Go(go) => self.think(&go),
             Command::Perft(depth) => self.perft(depth)?,
@@ -78,7 +82,7 @@ impl<G: Playable> Session<G> {
             Command::ShowEvaluation => self.inbox.send(Event::Text(self.evaluation_text()?)),
             Command::Debug(on) => self.debug = on,
             Command::Relay(text) => self.inbox.send(Event::Relayed(text)),
-            Command::Stop | Command::Quit(_) | Command::PonderHit => {}
+            Command::Stop | Command::Quit(_) | Command::PonderHit | Command::Outlook(_) => {}
         }
         Ok(())
     }
@@ -176,7 +180,7 @@ impl<G: Playable> Session<G> {
 fn until_stopped(inbox: &mut Inbox) -> impl FnMut() -> bool {
     const BRIEF: Duration = Duration::from_millis(100);
     let started = Instant::now();
-    move || started.elapsed() < BRIEF || !inbox.poll(false).stop
+    move || started.elapsed() < BRIEF || !inbox.poll(Awaited::default()).stop
 }
 
 fn set_up<G: Playable>(setup: &Setup, start: G) -> Result<G> {

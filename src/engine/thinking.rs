@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use super::inbox::Inbox;
+use super::inbox::{Awaited, Inbox};
 use super::session::Session;
 use super::{Event, Go, Info, Playable, ShownLine};
 use crate::game::Dialect;
@@ -101,20 +101,19 @@ fn limits_for(go: &Go, mover: usize) -> Limits {
 /// Turns the commands that arrive during a search into orders.
 struct Orders<'a> {
     inbox: &'a mut Inbox,
-    ponders: bool,
-    is_endless: bool,
+    awaited: Awaited,
 }
 
 impl<'a> Orders<'a> {
     fn new(inbox: &'a mut Inbox, go: &Go, is_endless: bool) -> Self {
-        Self { inbox, ponders: go.ponder, is_endless }
+        Self { inbox, awaited: Awaited { stop: is_endless, ponder_hit: go.ponder } }
     }
 
     fn current(&mut self) -> Order {
-        let signals = self.inbox.poll(self.ponders);
-        let is_pondering = self.ponders && signals.ponder_hit.is_none();
+        let signals = self.inbox.poll(self.awaited);
+        let is_pondering = self.awaited.ponder_hit && signals.ponder_hit.is_none();
         let has_quit = signals.quit.is_some_and(|moment| moment <= Instant::now());
-        if signals.stop || has_quit || signals.end_of_input && (is_pondering || self.is_endless) {
+        if signals.stop || has_quit {
             Order::Stop
         } else if is_pondering {
             Order::Ponder
@@ -128,7 +127,7 @@ impl<'a> Orders<'a> {
         loop {
             match self.current() {
                 Order::Stop => return,
-                Order::Search(_) if !self.is_endless => return,
+                Order::Search(_) if !self.awaited.stop => return,
                 Order::Search(_) | Order::Ponder => self.inbox.wait(),
             }
         }

@@ -1,30 +1,31 @@
 //! The four protocols.
 
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::thread;
 
 use super::fuzz;
 use crate::engine::options::Options;
-use crate::engine::{Command, Event};
+use crate::engine::queue::queue;
+use crate::engine::{Command, Event, MAX_COMMANDS};
 use crate::protocol::{Conversation, Protocol};
 
 /// Only the front end is under test, so its engine answers every search at once with no move.
 fn converse(protocol: Protocol, input: &[u8]) -> bool {
-    let ((commands, received), (sender, events)) =
-        (crossbeam_channel::unbounded(), crossbeam_channel::unbounded());
+    let ((commands, received), (sender, events)) = (queue(MAX_COMMANDS), crossbeam_channel::unbounded());
     let answer = |command| match command {
         Command::Go(_) => Some(Event::BestMove { mv: None, ponder: None }),
         Command::Relay(text) => Some(Event::Relayed(text)),
         _ => None,
     };
     let engine = thread::spawn(move || {
-        received.into_iter().filter_map(answer).all(|event| sender.send(event).is_ok())
+        received.into_iter().filter_map(|queued| answer(queued.item)).all(|event| sender.send(event).is_ok())
     });
-    let (mut options, mut output) = (Options::default(), Vec::new());
+    let (mut options, (mut replies, output)) = (Options::default(), io::pipe().unwrap());
+    let client = thread::spawn(move || io::copy(&mut replies, &mut io::sink()).unwrap());
     options.variant.game = protocol.games()[0];
-    let conversation = Conversation::start(Cursor::new(input.to_vec()), &mut output, || false).unwrap();
+    let conversation = Conversation::start(Cursor::new(input.to_vec()), output, || false).unwrap();
     conversation.hold(protocol, (commands, events), options, Vec::new());
-    engine.join().unwrap() && !output.is_empty()
+    engine.join().unwrap() && client.join().unwrap() > 0
 }
 
 #[test]

@@ -1,6 +1,9 @@
-//! Splitting input into lines of bounded length.
+//! A client's lines as text.
 
-use std::io::{BufRead, Read};
+use std::io::BufRead;
+
+use crate::engine::queue::HeapSize;
+use crate::io::{LineEnd, Lines};
 
 /// Enough for a game of 200,000 plies.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -29,38 +32,26 @@ impl Line {
     }
 }
 
-/// The lines of a stream. A stream that cannot be read has ended.
-pub struct Lines<R>(R);
-
-impl<R: BufRead> Lines<R> {
-    pub fn new(input: R) -> Self {
-        Self(input)
+impl HeapSize for Line {
+    fn heap_bytes(&self) -> usize {
+        self.text.heap_bytes()
     }
 }
 
-impl<R: BufRead> Iterator for Lines<R> {
-    type Item = Line;
-
-    fn next(&mut self) -> Option<Line> {
-        let mut bytes = Vec::new();
-        self.0
-            .by_ref()
-            .take(MAX_LINE_BYTES as u64 + 1)
-            .read_until(b'\n', &mut bytes)
-            .ok()
-            .filter(|&read| read > 0)?;
-        let flaw = if bytes.len() > MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
-            self.0.skip_until(b'\n').ok()?;
-            bytes = bytes.trim_ascii_start().iter().take(KEPT_BYTES).copied().collect();
-            Some(Flaw::TooLong)
+/// A stream that cannot be read has ended.
+pub fn read_lines(input: impl BufRead) -> impl Iterator<Item = Line> {
+    let mut lines = Lines::new(input, MAX_LINE_BYTES);
+    std::iter::from_fn(move || {
+        let line = lines.next_line().ok()??;
+        let (bytes, flaw) = if line.end == LineEnd::Limit {
+            let bytes = line.bytes.trim_ascii_start();
+            (&bytes[..bytes.len().min(KEPT_BYTES)], Some(Flaw::TooLong))
         } else {
-            str::from_utf8(&bytes).err().map(|_| Flaw::NotUtf8)
+            (line.bytes, str::from_utf8(line.bytes).err().map(|_| Flaw::NotUtf8))
         };
-        Some(Line {
-            text: String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned(),
-            flaw,
-        })
-    }
+        let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim().to_owned();
+        Some(Line { text, flaw })
+    })
 }
 
 #[cfg(test)]
@@ -68,14 +59,14 @@ mod tests {
     use super::*;
 
     fn read(bytes: &[u8]) -> Vec<(String, Option<Flaw>)> {
-        Lines::new(bytes).map(|line| (line.text, line.flaw)).collect()
+        read_lines(bytes).map(|line| (line.text, line.flaw)).collect()
     }
 
     #[test]
     fn marks_endings_and_a_missing_last_newline_make_no_difference() {
         assert_eq!(
-            read(b"\xef\xbb\xbfuci\r\n\n go "),
-            [("uci".into(), None), ("".into(), None), ("go".into(), None)]
+            read(b"\xef\xbb\xbfuci\r\n\nd\r go "),
+            [("uci".into(), None), ("".into(), None), ("d".into(), None), ("go".into(), None)]
         );
     }
 

@@ -1,10 +1,12 @@
 //! Text to commands and events to text, on any pair of streams.
 
+mod backlog;
 mod conversation;
 mod gomocup;
 mod gtp;
 mod lines;
 mod nboard;
+mod outbox;
 mod uci;
 
 use anyhow::{Result, ensure};

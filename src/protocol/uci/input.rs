@@ -7,6 +7,7 @@ use vampirc_uci::{UciMessage, parse_strict};
 use super::{complaint, go, output};
 use crate::engine::options::Options;
 use crate::engine::{Command, Setup};
+use crate::protocol::backlog::Urgent;
 use crate::protocol::lines::{Flaw, Line};
 use crate::protocol::split_word;
 use crate::search::MAX_DEPTH;
@@ -50,6 +51,23 @@ pub fn interpret(line: &Line, options: &Options) -> Vec<Command> {
 
 pub fn is_command(text: &str) -> bool {
     !text.starts_with('#') && find_keyword(text).is_some()
+}
+
+pub fn urgency(line: &Line) -> Option<Urgent> {
+    if line.flaw.is_some() || line.text.starts_with('#') {
+        return None;
+    }
+    match find_keyword(&line.text)?.0 {
+        "stop" => Some(Urgent::Stop),
+        "ponderhit" => Some(Urgent::PonderHit),
+        "isready" => Some(Urgent::IsReady),
+        "quit" => Some(Urgent::Quit),
+        _ => None,
+    }
+}
+
+pub fn ready_ok() -> Command {
+    Command::Relay(UciMessage::ReadyOk.to_string())
 }
 
 /// The protocol asks that unknown words before a command be skipped.
@@ -96,7 +114,7 @@ fn command(keyword: &str, rest: &str, options: &Options) -> Vec<Command> {
 fn simple_command(text: &str, options: &Options) -> Command {
     match parse_strict(&format!("{text}\n")).unwrap_or_default().first() {
         Some(UciMessage::Uci) => Command::Relay(output::identity(options)),
-        Some(UciMessage::IsReady) => Command::Relay(UciMessage::ReadyOk.to_string()),
+        Some(UciMessage::IsReady) => ready_ok(),
         Some(&UciMessage::Debug(on)) => Command::Debug(on),
         Some(UciMessage::UciNewGame) => Command::NewGame,
         Some(UciMessage::Stop) => Command::Stop,

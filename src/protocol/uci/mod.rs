@@ -8,7 +8,7 @@ mod go;
 mod input;
 mod output;
 
-pub use self::input::is_command;
+pub use self::input::{is_command, ready_ok, urgency};
 use super::conversation::{Frontend, Link};
 use super::lines::Line;
 use crate::engine::options::Options;
