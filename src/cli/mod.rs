@@ -63,6 +63,9 @@ struct Cli {
     /// The protocol to speak [default: that of the first line]
     #[arg(long)]
     protocol: Option<Protocol>,
+    /// Yixin-Board passes this on Windows. The output is always UTF-8.
+    #[arg(long = "force-utf8", hide = true)]
+    _force_utf8: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -74,6 +77,9 @@ struct EngineCli {
     /// The protocol to speak [default: that of the first line]
     #[arg(long)]
     protocol: Option<Protocol>,
+    /// Yixin-Board passes this on Windows. The output is always UTF-8.
+    #[arg(long = "force-utf8", hide = true)]
+    _force_utf8: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -88,7 +94,7 @@ struct EngineCli {
 /// }
 /// ```
 pub fn run() -> ExitCode {
-    let Cli { task, protocol, common } =
+    let Cli { task, protocol, common, .. } =
         Cli::parse_from(genfens::split_command(std::env::args_os().collect()));
     finish(common, move |common| match task {
         Some(task) => task.run_built_in(Cli::command(), common),
@@ -105,7 +111,7 @@ pub fn run() -> ExitCode {
 /// }
 /// ```
 pub fn run_engine() -> ExitCode {
-    let EngineCli { protocol, common } = EngineCli::parse();
+    let EngineCli { protocol, common, .. } = EngineCli::parse();
     finish(common, move |common| serve::run(protocol, Some(Protocol::Gomocup), Roster::BUILT_IN, &common))
 }
 
@@ -121,7 +127,8 @@ pub fn run_engine() -> ExitCode {
 pub fn run_game<R: Rules>() -> ExitCode {
     let command = custom_command(R::NAME);
     let matches = command.clone().get_matches_from(genfens::split_command(std::env::args_os().collect()));
-    let Cli { task, protocol, common } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let Cli { task, protocol, common, .. } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     finish(common, move |common| {
         let common = common.bound_to(Some(GameName::Custom(R::NAME)), None, None)?;
         let Some(task) = task else {

@@ -1,8 +1,9 @@
 //! The board as the protocol sees it: a stone is the engine's or the opponent's, and its colour must be inferred.
 
 use super::Reply;
+use super::info::Infos;
 use crate::game::Side;
-use crate::games::gomoku::{Content, Gomoku, Point, Rule, Size, Stones};
+use crate::games::gomoku::{Content, Gomoku, Point, Size, Stones};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -71,23 +72,30 @@ impl Board {
         self
     }
 
+    /// The stones that took a turn. A dead one did only in a continuous game.
+    fn turns(&self, infos: &Infos) -> impl DoubleEndedIterator<Item = Owner> {
+        self.stones.iter().map(|&(_, owner)| owner).filter(|&it| it != Owner::Nobody || infos.is_continuous())
+    }
+
     /// Whose turn it is if the stones were given in the order of play.
-    pub fn next_owner(&self) -> Owner {
-        self.stones
-            .iter()
-            .rfind(|(_, owner)| *owner != Owner::Nobody)
-            .map_or(Owner::Engine, |(_, last)| last.other())
+    pub fn next_owner(&self, infos: &Infos) -> Owner {
+        let last_living = self.turns(infos).rev().enumerate().find(|&(_, owner)| owner != Owner::Nobody);
+        last_living.map_or(Owner::Engine, |(later, owner)| if later % 2 == 0 { owner.other() } else { owner })
     }
 
-    pub fn as_played(&self, rule: Rule) -> Gomoku {
-        self.game(rule, self.next_owner())
+    pub fn as_played(&self, infos: &Infos) -> Gomoku {
+        self.game(infos, self.next_owner(infos))
     }
 
-    /// The mover is Black unless it has fewer stones.
-    pub fn game(&self, rule: Rule, mover: Owner) -> Gomoku {
-        let count = |wanted| self.stones.iter().filter(|&&(_, owner)| owner == wanted).count();
-        let side = if count(mover) < count(mover.other()) { Side::Second } else { Side::First };
-        let mut stones = Stones::new(rule, self.size);
+    /// The mover is Black unless it has fewer stones. Once some have lost their owner, the number of turns tells.
+    pub fn game(&self, infos: &Infos, mover: Owner) -> Gomoku {
+        let count = |wanted| self.turns(infos).filter(|&owner| owner == wanted).count();
+        let is_white = match count(Owner::Nobody) {
+            0 => count(mover) < count(mover.other()),
+            _ => self.stones() % 2 == 1,
+        };
+        let side = if is_white { Side::Second } else { Side::First };
+        let mut stones = Stones::new(infos.rule(), self.size);
         for &(point, owner) in &self.stones {
             let stone = Content::Stone(if owner == mover { side } else { !side });
             stones.set(point, if owner == Owner::Nobody { Content::Dead } else { stone });

@@ -38,6 +38,8 @@ pub struct Infos {
     turn: Option<Duration>,
     game: Option<Duration>,
     left: Option<Duration>,
+    /// Whether `left` is the manager's word for the coming move, rather than our own count.
+    is_left_told: bool,
     increment: Duration,
     depth: Option<u64>,
     nodes: Option<u64>,
@@ -67,6 +69,7 @@ impl Infos {
             turn: None,
             game: None,
             left: None,
+            is_left_told: false,
             increment: Duration::ZERO,
             depth: None,
             nodes: None,
@@ -101,8 +104,9 @@ impl Infos {
             "timeout_match" => {
                 self.game = Some(time(limit()?.unwrap_or(UNLIMITED_MILLISECONDS)));
                 self.start_game();
+                self.left = self.left.min(self.game);
             }
-            "time_left" => self.left = Some(number()?).filter(bounded).map(time),
+            "time_left" => (self.left, self.is_left_told) = (Some(number()?).filter(bounded).map(time), true),
             "time_increment" => self.increment = time(number()?),
             "max_depth" => self.depth = limit()?,
             "max_node" => self.nodes = limit()?,
@@ -135,18 +139,26 @@ impl Infos {
         }
     }
 
+    /// Whether play goes on after a five, whose stones are then dead.
+    pub fn is_continuous(&self) -> bool {
+        self.rule_code
+            .is_some_and(|code| code & CONTINUOUS_BIT != 0 && !(self.is_yixin && code == CONTINUOUS_BIT))
+    }
+
     fn is_unlimited(&self) -> bool {
         self.game == Some(Duration::from_millis(UNLIMITED_MILLISECONDS))
     }
 
+    /// Yixin-Board says what is left before the `START` with which it sets up each move.
     pub fn start_game(&mut self) {
-        self.left = self.game;
+        self.left = self.left.filter(|_| self.is_left_told).or(self.game);
     }
 
     /// For a manager that never says what is left.
     pub fn charge(&mut self, time: Duration) {
         const LAG: Duration = Duration::from_millis(10);
         self.left = self.left.map(|left| left.saturating_sub(time + LAG) + self.increment);
+        self.is_left_told = false;
     }
 
     pub fn limits(&self) -> Limits {
@@ -213,6 +225,18 @@ mod tests {
         assert_eq!(times(&["timeout_match 9000", "time_left -5"]), [None, Some(0)]);
         assert_eq!(times(&["time_left 2147483647"]), [Some(5000), None]);
         assert_eq!(times(&["max_depth 3"]), [None, None]);
+    }
+
+    #[test]
+    fn a_new_game_keeps_the_time_that_was_told_for_its_move_but_not_our_own_count() {
+        for lines in [["timeout_match 9000", "time_left 400"], ["time_left 400", "timeout_match 9000"]] {
+            let mut infos = told(&lines);
+            infos.start_game();
+            assert_eq!(infos.left, Some(Duration::from_millis(400)));
+            infos.charge(Duration::ZERO);
+            infos.start_game();
+            assert_eq!(infos.left, Some(Duration::from_millis(9000)));
+        }
     }
 
     #[test]

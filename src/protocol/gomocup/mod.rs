@@ -123,10 +123,15 @@ impl Gomocup {
                 let lines = rest.parse().ok().filter(|&lines| lines > 0);
                 let lines = lines.ok_or_else(|| format!("YXNBEST takes a number of moves, not {rest:?}"))?;
                 let board = self.board()?;
-                return self.think(board.clone(), Purpose::Move(board.next_owner()), Some(lines), link);
+                return self.think(
+                    board.clone(),
+                    Purpose::Move(board.next_owner(&self.infos)),
+                    Some(lines),
+                    link,
+                );
             }
             Keyword::YxShowForbid => {
-                return Ok(Some(output::forbidden(&self.board()?.as_played(self.infos.rule()))));
+                return Ok(Some(output::forbidden(&self.board()?.as_played(&self.infos))));
             }
             Keyword::YxShowInfo => return Ok(Some(output::capacities())),
             Keyword::YxHashClear => self.wait_for(Command::NewGame, None, link),
@@ -156,7 +161,7 @@ impl Gomocup {
     fn after(&self, text: &str, owner: Owner) -> Reply<(Board, Point)> {
         let board = self.board()?;
         let point = Point::of_numbers(text, board.size)?;
-        if board.game(self.infos.rule(), owner).is_lost() {
+        if board.game(&self.infos, owner).is_lost() {
             return Err(FIVE_IS_MADE.into());
         }
         Ok((board.with(point, owner)?, point))
@@ -185,7 +190,7 @@ impl Gomocup {
     /// The board stands even if its game is over, so that the last move can be taken back.
     fn think(&mut self, board: Board, purpose: Purpose, lines: Option<usize>, link: &mut Link) -> Reply {
         let mover = if let Purpose::Move(owner) = purpose { owner } else { Owner::Engine };
-        let game = self.board.insert(board).game(self.infos.rule(), mover);
+        let game = self.board.insert(board).game(&self.infos, mover);
         match game.outcome() {
             Some(_) if game.is_lost() => return Err(FIVE_IS_MADE.into()),
             Some(Outcome::Margin(_)) => return Err("the game is over: the board is full".into()),
@@ -227,7 +232,7 @@ impl Gomocup {
 
     /// Searching the opponent's position fills the table, or the tree, for the next move.
     fn ponder(&mut self, link: &mut Link) {
-        let game = self.board.as_ref().map(|board| board.game(self.infos.rule(), Owner::Opponent));
+        let game = self.board.as_ref().map(|board| board.game(&self.infos, Owner::Opponent));
         if let Some(game) = game.filter(|game| self.infos.may_ponder && game.outcome().is_none()) {
             link.send(Command::set_position(&game));
             link.send(Command::Go(Go { infinite: true, lines: Some(1), ..Go::default() }.into()));
