@@ -22,7 +22,7 @@ use super::reaper::Reaper;
 use super::record::Record;
 use super::referee::Referee;
 use super::seats::Seats;
-use super::{Adjudication, Fixture, Limits, OpeningSource, PlayerSpec, Refereed, Tally};
+use super::{Adjudication, Fixture, Limits, OpeningSource, PlayerSpec, Refereed, Tally, shared_options};
 use crate::games::Variant;
 use crate::protocol::Protocol;
 
@@ -30,7 +30,7 @@ use crate::protocol::Protocol;
 pub struct Plan {
     pub variant: Variant,
     pub players: Vec<PlayerSpec>,
-    /// Options for each player that is this program.
+    /// Options for each player that is this program. Other programs get the shared ones among them.
     pub own_options: Vec<(String, String)>,
     pub limits: Limits,
     pub openings: OpeningSource,
@@ -43,6 +43,7 @@ pub struct Plan {
 /// Players that have all started and accepted their options.
 pub struct Entrants<G> {
     referee: Referee,
+    hash: u64,
     game: PhantomData<G>,
 }
 
@@ -58,7 +59,7 @@ impl Plan {
                 spec.resolve::<G>(self.variant, &self.folder, self.limits.control(), &self.own_options);
             player.with_context(|| format!("player {:?}", spec.name()))
         };
-        let referee = Referee {
+        let mut referee = Referee {
             variant: self.variant,
             players: self.players.iter().map(resolve).collect::<Result<_>>()?,
             openings: Openings::load::<G>(&self.openings, self.variant, &self.folder, self.seed)?,
@@ -67,31 +68,50 @@ impl Plan {
             reaper: Reaper::start()?,
             pulse: Pulse::start()?,
         };
-        for (number, player) in referee.players.iter().enumerate() {
-            let context = || format!("player {:?}, over {}", player.name, player.protocol.name());
-            Seats::<G>::new(&referee).take(number)?.with_context(context)?.dismiss();
-            let Control { depth, nodes, .. } = player.identity.limits;
-            if player.protocol == Protocol::Gtp && (depth.is_some() || nodes.is_some()) {
-                log::warn!(
-                    "{}: there is no depth or node limit, so the program's own settings hold",
-                    context()
-                );
+        let hash = hash_of::<G>(&referee);
+        for number in 0..referee.players.len() {
+            for (name, value) in self.try_out::<G>(&referee, number)? {
+                referee.players[number].offer_option(name, value);
             }
         }
-        Ok(Entrants { referee, game: PhantomData })
+        Ok(Entrants { referee, hash, game: PhantomData })
+    }
+
+    /// Starts a player once, and returns the shared options that it can take and does not yet have.
+    fn try_out<G: Refereed>(&self, referee: &Referee, number: usize) -> Result<Vec<(String, String)>> {
+        let player = &referee.players[number];
+        let context = format!("player {:?}, over {}", player.name, player.protocol.name());
+        let mut driver = Seats::<G>::new(referee).take(number)?.context(context.clone())?;
+        let translate = |(name, value)| {
+            let warn = |cause: &String| log::warn!("{context}: {name}={value} is left out, as {cause}");
+            driver.translate_option(name, value).inspect_err(warn).ok()
+        };
+        let is_due = |(name, _): &(&str, &str)| player.is_foreign && !player.has_option(name);
+        let options = shared_options::among(&self.own_options).filter(is_due).filter_map(translate).collect();
+        driver.dismiss();
+        let Control { depth, nodes, .. } = player.identity.limits;
+        if player.protocol == Protocol::Gtp && (depth.is_some() || nodes.is_some()) {
+            log::warn!("{context}: there is no depth or node limit, so the program's own settings hold");
+        }
+        if player.wants_to_ponder && !player.ponders() {
+            log::warn!("{context}: the protocol has no pondering");
+        }
+        Ok(options)
     }
 }
 
+/// Of the plan as the user wrote it, whatever the programs then make of it.
+fn hash_of<G: Refereed>(referee: &Referee) -> u64 {
+    let players = referee.players.iter();
+    let players: Vec<_> =
+        players.map(|it| (&it.name, Identity { program: String::new(), ..it.identity.clone() })).collect();
+    xxh3_64(json!([players, referee.rules::<G>()]).to_string().as_bytes())
+}
+
 impl<G: Refereed> Entrants<G> {
-    /// Differs between any two plans whose games may not be mixed, unless a program's build is all that differs.
+    /// Tells plans apart, but not the builds of a program.
     pub fn hash(&self) -> u64 {
-        let players: Vec<_> = self
-            .referee
-            .players
-            .iter()
-            .map(|it| (&it.name, Identity { program: String::new(), ..it.identity.clone() }))
-            .collect();
-        xxh3_64(json!([players, self.referee.conditions::<G>()]).to_string().as_bytes())
+        self.hash
     }
 
     /// Takes up the journal's games. With `any_build`, a program's file may differ from the one that played them.
@@ -102,15 +122,16 @@ impl<G: Refereed> Entrants<G> {
         let mut record = record.map(Record::open).transpose()?;
         let mut strangers = 0;
         let journal = Journal::resume(journal, |entry| {
-            if let Some(record) = &mut record {
-                record.add::<G>(&entry)?;
-            }
             if is_ours::<G>(&referee, &entry, any_build)? {
+                let counted = tally.games();
                 tally.add(&entry)?;
+                if tally.games() == counted {
+                    return Ok(());
+                }
             } else {
                 strangers += 1;
             }
-            Ok(())
+            record.as_mut().map_or(Ok(()), |record| record.add::<G>(&entry))
         })?;
         record.as_mut().map(Record::expect_end).transpose()?;
         if strangers > 0 {

@@ -17,6 +17,7 @@ mod record;
 mod referee;
 mod schedule;
 mod seats;
+mod shared_options;
 mod tally;
 
 pub use adjudication::Adjudication;

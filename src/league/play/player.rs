@@ -15,6 +15,7 @@ use super::Refereed;
 use super::control::{Control, TimeControl};
 use super::drivers::check_limits;
 use super::entry::Identity;
+use super::shared_options::{is_same_option, turns_pondering_on};
 use crate::engine::options::Options;
 use crate::games::Variant;
 use crate::protocol::Protocol;
@@ -170,8 +171,7 @@ impl PlayerSpec {
             inherited.iter().map(|(name, value)| Ok((name.clone(), seen_from(&dir, name, value)?)));
         for (name, value) in inherited.collect::<Result<Vec<_>>>()?.into_iter().chain(own) {
             ensure!(is_plain(&name) && is_plain(&value), "option {name:?} must be one line of text");
-            options
-                .retain(|earlier, _| !earlier.replace(' ', "").eq_ignore_ascii_case(&name.replace(' ', "")));
+            options.retain(|earlier, _| !is_same_option(earlier, &name));
             options.insert(name, value);
         }
         let named_files = options.iter().filter(|(name, _)| is_file_option(name)).map(|(_, path)| path);
@@ -180,6 +180,7 @@ impl PlayerSpec {
         let files = script.into_iter().chain(named_files).filter(|file| dir.join(file).is_file());
         let files =
             files.map(|file| Ok((file.clone(), hash_file(&dir.join(file))?))).collect::<Result<_>>()?;
+        let wants_to_ponder = options.iter().any(|(name, value)| turns_pondering_on(name, value));
         if self.cmd.is_none() && matches!(protocol, Protocol::Nboard | Protocol::Gomocup) {
             for (name, value) in std::mem::take(&mut options) {
                 Options::default().set(&name, &value)?;
@@ -198,7 +199,17 @@ impl PlayerSpec {
             files,
             limits,
         };
-        Ok(Player { name, modified: modified(&program), program, dir, protocol, identity })
+        let is_foreign = self.cmd.is_some();
+        Ok(Player {
+            name,
+            modified: modified(&program),
+            program,
+            dir,
+            protocol,
+            identity,
+            is_foreign,
+            wants_to_ponder,
+        })
     }
 }
 
@@ -206,12 +217,31 @@ pub struct Player {
     pub name: String,
     pub protocol: Protocol,
     pub identity: Identity,
+    /// Whether it is another program than this one.
+    pub is_foreign: bool,
+    pub wants_to_ponder: bool,
     program: PathBuf,
     modified: Option<SystemTime>,
     dir: PathBuf,
 }
 
 impl Player {
+    pub fn ponders(&self) -> bool {
+        self.wants_to_ponder && matches!(self.protocol, Protocol::Uci | Protocol::Gomocup)
+    }
+
+    pub fn has_option(&self, name: &str) -> bool {
+        self.identity.options.keys().any(|own| is_same_option(own, name))
+    }
+
+    /// A value of the player's own stands.
+    pub fn offer_option(&mut self, name: String, value: String) {
+        if !self.has_option(&name) {
+            self.wants_to_ponder |= turns_pondering_on(&name, &value);
+            self.identity.options.insert(name, value);
+        }
+    }
+
     /// Fails if the program is no longer the one whose hash the journal gets.
     pub fn command(&self) -> Result<Command> {
         ensure!(

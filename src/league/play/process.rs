@@ -1,6 +1,6 @@
 //! A player's running program, which may do anything at all but cannot block the referee.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,15 +9,18 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::entry::Offence;
 use super::reaper::Reaper;
+use crate::engine::queue::{HeapSize, Load, Queued, queue};
+use crate::io::{LineEnd, Lines};
 
-const MOST_LINE_BYTES: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 1 << 20;
 /// The output between two commands, each line counting for a little more than its length.
-const MOST_OUTPUT_BYTES: usize = 16 << 20;
+const MAX_OUTPUT_BYTES: usize = 16 << 20;
 const LINE_COST: usize = 32;
-const QUEUED_LINES: usize = 256;
+/// Nobody reads a program while it ponders, and it must not have to wait for that.
+const MAX_UNREAD: Load = Load { items: 1 << 15, bytes: 4 << 20 };
 /// How long a program may take to leave once it is asked to.
 const FAREWELL_TIME: Duration = Duration::from_millis(500);
-const MOST_QUOTED_CHARS: usize = 200;
+const MAX_QUOTED_CHARS: usize = 200;
 
 /// What a player did wrong.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -35,13 +38,26 @@ impl Fault {
 
 /// A program's words, fit to stand in a message.
 pub fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(MOST_QUOTED_CHARS).collect::<String>())
+    format!("{:?}", text.chars().take(MAX_QUOTED_CHARS).collect::<String>())
+}
+
+struct Heard {
+    text: String,
+    is_too_long: bool,
+    moment: Instant,
+}
+
+impl HeapSize for Heard {
+    fn heap_bytes(&self) -> usize {
+        self.text.heap_bytes()
+    }
 }
 
 pub struct Process<'a> {
     child: Child,
     reaper: &'a Reaper,
-    lines: Receiver<(Vec<u8>, Instant)>,
+    lines: Receiver<Queued<Heard>>,
+    pub line_ending: &'static str,
     last_words: Receiver<String>,
     /// When the last command was sent.
     asked: Instant,
@@ -55,15 +71,23 @@ impl<'a> Process<'a> {
         let mut child =
             reaper.spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let (output, errors) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
-        let (line_sender, lines) = crossbeam_channel::bounded(QUEUED_LINES);
+        let (line_sender, lines) = queue(MAX_UNREAD);
         let (words_sender, last_words) = crossbeam_channel::bounded(1);
         let now = Instant::now();
-        let process = Self { child, reaper, lines, last_words, asked: now, heard: now, output_bytes: 0 };
+        let process = Self {
+            child,
+            reaper,
+            lines,
+            line_ending: "\n",
+            last_words,
+            asked: now,
+            heard: now,
+            output_bytes: 0,
+        };
         #[cfg(unix)]
         rustix::io::ioctl_fionbio(process.child.stdin.as_ref().expect("it is piped"), true)?;
-        thread::Builder::new().spawn(move || {
-            bounded_lines(output).try_for_each(|line| line_sender.send((line, Instant::now())))
-        })?;
+        thread::Builder::new()
+            .spawn(move || bounded_lines(output).try_for_each(|line| line_sender.send_when_free(line)))?;
         thread::Builder::new().spawn(move || keep_last_words(errors, &words_sender))?;
         Ok(process)
     }
@@ -73,7 +97,8 @@ impl<'a> Process<'a> {
         log::debug!("{} >> {text}", self.child.id());
         let input = self.child.stdin.as_mut().expect("it stays open until the end");
         (self.asked, self.output_bytes) = (Instant::now(), 0);
-        input.write_all(format!("{text}\n").as_bytes()).map_err(|error| match error.kind() {
+        let lines = format!("{text}\n").replace('\n', self.line_ending);
+        input.write_all(lines.as_bytes()).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock => Fault::new(Offence::Hang, "it does not read its input"),
             _ => self.crash(),
         })
@@ -82,19 +107,19 @@ impl<'a> Process<'a> {
     /// The next line, if it comes `within` this long of the last command.
     pub fn line(&mut self, within: Duration) -> Result<String, Fault> {
         let silence = || Fault::new(Offence::Hang, format!("no answer within {within:.3?}"));
-        let (bytes, heard) = match self.lines.recv_deadline(self.asked + within) {
-            Ok(line) => line,
+        let Heard { text, is_too_long, moment } = match self.lines.recv_deadline(self.asked + within) {
+            Ok(line) => line.item,
             Err(RecvTimeoutError::Timeout) => return Err(silence()),
             Err(RecvTimeoutError::Disconnected) => return Err(self.crash()),
         };
-        self.heard = heard;
-        self.output_bytes += bytes.len() + LINE_COST;
-        if bytes.len() > MOST_LINE_BYTES || self.output_bytes > MOST_OUTPUT_BYTES {
+        self.heard = moment;
+        self.output_bytes += text.len() + LINE_COST;
+        if is_too_long || self.output_bytes > MAX_OUTPUT_BYTES {
             return Err(Fault::new(Offence::Flood, "it floods its output"));
         } else if self.answer_time() > within {
             return Err(silence());
         }
-        let line = String::from_utf8_lossy(&bytes).trim().to_owned();
+        let line = text.trim().to_owned();
         log::debug!("{} << {line}", self.child.id());
         Ok(line)
     }
@@ -124,18 +149,17 @@ impl Drop for Process<'_> {
     }
 }
 
-/// A line that is too long comes in parts, the first of them one byte over the limit.
-fn bounded_lines(stream: impl Read) -> impl Iterator<Item = Vec<u8>> {
-    let mut stream = BufReader::new(stream);
+fn bounded_lines(stream: impl Read) -> impl Iterator<Item = Heard> {
+    let mut lines = Lines::new(BufReader::new(stream), MAX_LINE_BYTES);
     std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        let read = stream.by_ref().take(MOST_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line);
-        read.is_ok_and(|bytes| bytes > 0).then_some(line)
+        let line = lines.next_line().ok()??;
+        let text = String::from_utf8_lossy(line.bytes).into_owned();
+        Some(Heard { text, is_too_long: line.end == LineEnd::Limit, moment: Instant::now() })
     })
 }
 
 fn keep_last_words(errors: impl Read, sender: &Sender<String>) {
-    if let Some(line) = bounded_lines(errors).filter(|line| !line.trim_ascii().is_empty()).last() {
-        let _ = sender.send(quoted(String::from_utf8_lossy(&line).trim()));
+    if let Some(line) = bounded_lines(errors).filter(|line| !line.text.trim().is_empty()).last() {
+        let _ = sender.send(quoted(line.text.trim()));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -19,6 +20,9 @@ use super::seats::{Seated, Seats};
 use super::{Adjudication, Fixture, Limits, Refereed};
 use crate::game::{Outcome, Side};
 use crate::games::Variant;
+
+/// A shutdown signals each process in turn. A player's failure counts once the runner has outlived it by this.
+const SHUTDOWN_TIME: Duration = Duration::from_secs(1);
 
 /// What all the games of a run share.
 pub struct Referee {
@@ -49,6 +53,15 @@ impl Ending {
         Self { offence: Some(fault.offence), ..Self::new(side, 0.0, &fault.detail) }
     }
 
+    fn by_fault<G: Refereed>(game: &G, fault: Fault) -> Self {
+        let side = game.side_to_move();
+        if fault.offence == Offence::Time && !game.can_win(!side) {
+            let reason = format!("{} ran out of time, but the opponent cannot win", G::SIDES[side as usize]);
+            return Self { offence: Some(fault.offence), ..Self::new(side, 0.5, &reason) };
+        }
+        Self::forfeit(side, fault)
+    }
+
     fn by_rule<G: Refereed>(game: &G) -> Option<Self> {
         let (points, margin) = match game.outcome()? {
             Outcome::Loss => (0.0, None),
@@ -61,6 +74,15 @@ impl Ending {
 impl Referee {
     /// What decides a game apart from its players.
     pub fn conditions<G: Refereed>(&self) -> Value {
+        let mut conditions = self.rules::<G>();
+        if self.players.iter().any(Player::ponders) {
+            conditions["pondering"] = true.into();
+        }
+        conditions
+    }
+
+    /// The conditions that do not follow from the players' options.
+    pub fn rules<G: Refereed>(&self) -> Value {
         let mut conditions = json!({
             "game": G::NAME,
             "openings": self.openings.description(),
@@ -82,22 +104,28 @@ impl Referee {
     ) -> Result<Option<Entry>> {
         loop {
             let began = Instant::now();
-            let entry = self.play_once(fixture, seats, is_called_off)?;
-            let is_late =
-                entry.as_ref().is_some_and(|it| matches!(it.forfeit, Some(Offence::Time | Offence::Hang)));
+            let Some((entry, offence)) = self.play_once(fixture, seats, is_called_off)? else {
+                return Ok(None);
+            };
+            let is_late = matches!(offence, Some(Offence::Time | Offence::Hang));
             if !(is_late && self.pulse.has_paused_since(began)) {
-                return Ok(entry);
+                // A dying program may also answer with nonsense.
+                if offence.is_some() && !is_late {
+                    thread::sleep(SHUTDOWN_TIME);
+                }
+                return Ok(Some(entry));
             }
             log::warn!("the runner was suspended, so a game of pair {} is played again", fixture.pair);
         }
     }
 
+    /// With the offence that ended the game, which need not have lost it.
     fn play_once<G: Refereed>(
         &self,
         fixture: Fixture,
         seats: &mut Seats<G>,
         is_called_off: &AtomicBool,
-    ) -> Result<Option<Entry>> {
+    ) -> Result<Option<(Entry, Option<Offence>)>> {
         let started = format!("{:.0}", jiff::Timestamp::now());
         let opening = self.openings.of_pair::<G>(fixture.pair);
         let [first, second] = fixture.players.map(|player| &self.players[player]);
@@ -122,24 +150,27 @@ impl Referee {
                 seats.give_back(fixture.players[side], driver);
             }
         }
-        Ok(ending.map(|Ending { side, points, margin, reason, offence }| Entry {
-            format: entry::FORMAT.into(),
-            version: entry::VERSION,
-            game: G::NAME.into(),
-            pair: fixture.pair,
-            first: first.name.clone(),
-            second: second.name.clone(),
-            score: if side == Side::First { points } else { 1.0 - points },
-            margin: margin.map(|margin| if side == Side::First { margin } else { -margin }),
-            ending: reason,
-            forfeit: offence,
-            started,
-            start: opening.start,
-            opening: opening.moves,
-            moves,
-            first_player: first.identity.clone(),
-            second_player: second.identity.clone(),
-            conditions: self.conditions::<G>(),
+        Ok(ending.map(|Ending { side, points, margin, reason, offence }| {
+            let entry = Entry {
+                format: entry::FORMAT.into(),
+                version: entry::VERSION,
+                game: G::NAME.into(),
+                pair: fixture.pair,
+                first: first.name.clone(),
+                second: second.name.clone(),
+                score: if side == Side::First { points } else { 1.0 - points },
+                margin: margin.map(|margin| if side == Side::First { margin } else { -margin }),
+                ending: reason,
+                forfeit: offence.filter(|_| points == 0.0),
+                started,
+                start: opening.start,
+                opening: opening.moves,
+                moves,
+                first_player: first.identity.clone(),
+                second_player: second.identity.clone(),
+                conditions: self.conditions::<G>(),
+            };
+            (entry, offence)
         }))
     }
 
@@ -159,7 +190,7 @@ impl Referee {
             match self.take_turn(table, drivers[side as usize]) {
                 Ok(Some(played)) => moves.push(played),
                 Ok(None) => return Some(Ending::new(side, 0.0, "resignation")),
-                Err(fault) => return Some(Ending::forfeit(side, fault)),
+                Err(fault) => return Some(Ending::by_fault(&table.game, fault)),
             }
         }
         None
@@ -191,6 +222,7 @@ impl Referee {
         }
         let illegal = |_| Fault::new(Offence::IllegalMove, format!("it played {}", quoted(&reply.mv)));
         let mv = table.play(table.game.parse_move(&reply.mv).map_err(illegal)?, reply.time, dialect);
+        driver.ponder(table);
         Ok(Some(Played { mv, thought: reply.thought, seconds: reply.time.as_micros() as f64 / 1e6 }))
     }
 }

@@ -16,6 +16,11 @@ impl Fixture {
     pub fn both(pair: u64, [one, other]: [usize; 2]) -> [Self; 2] {
         [[one, other], [other, one]].map(|players| Self { pair, players })
     }
+
+    /// `place` is that of its pairing. The deal shifts each round, so that every shard sees every pairing.
+    pub fn is_dealt_to(self, shard: Shard, place: u64) -> bool {
+        shard.has(self.pair - 1 + place)
+    }
 }
 
 /// Everyone against everyone, or the `challenger` alone against the others.
@@ -28,9 +33,9 @@ pub fn pairings(players: usize, challenger: Option<usize>) -> Vec<[usize; 2]> {
 /// A pair is never split between shards.
 pub fn rounds(pairings: &[[usize; 2]], pairs: u64, shard: Shard) -> impl Iterator<Item = Fixture> + Send {
     let round = move |pair: u64| {
-        // Shifted each round, so that every shard sees every pairing.
-        let is_ours = move |&(_, place): &(_, u64)| shard.has(pair - 1 + place);
-        pairings.iter().zip(0..).filter(is_ours).flat_map(move |(&players, _)| Fixture::both(pair, players))
+        pairings.iter().zip(0..).flat_map(move |(&players, place)| {
+            Fixture::both(pair, players).into_iter().filter(move |game| game.is_dealt_to(shard, place))
+        })
     };
     (1..=pairs).flat_map(round)
 }

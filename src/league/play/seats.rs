@@ -42,11 +42,17 @@ impl<'a, G: Refereed> Seats<'a, G> {
             dialect: referee.openings.dialect,
             has_set_up_positions: referee.openings.has_set_up_positions,
             patience,
+            move_timeout: referee.limits.move_timeout(),
+            ponders: player.ponders(),
         };
         Ok(connect(player.protocol, process, terms).and_then(|mut driver| driver.new_game().map(|()| driver)))
     }
 
-    pub fn give_back(&mut self, player: usize, driver: Seated<'a, G>) {
+    /// A program that fails at this is ended, and its next game starts it again.
+    pub fn give_back(&mut self, player: usize, mut driver: Seated<'a, G>) {
+        if driver.end_game().is_err() {
+            return;
+        }
         self.waiting.push((player, driver));
         if self.waiting.len() > MOST_WAITING {
             self.waiting.remove(0).1.dismiss();

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Driver, Reply, Table, Terms};
+use super::{Driver, NO_SUCH_OPTION, Reply, Table, Terms};
 use crate::game::{Game, Notation};
 use crate::games::Variant;
 use crate::games::gomoku::{Content, Gomoku, Point};
 use crate::league::play::Refereed;
-use crate::league::play::entry::{Identity, Offence, Thought};
+use crate::league::play::entry::{Offence, Thought};
 use crate::league::play::process::{Fault, Process, quoted};
 
 /// What a program without a clock is told that a move may take. No time at all would mean at once.
@@ -19,23 +19,32 @@ pub struct Gomocup<'a> {
     variant: Variant,
     /// The `INFO` lines of each game.
     settings: String,
+    ponders: bool,
     has_started: bool,
     /// How many of the game's moves the program has, if it has the game.
     followed: Option<usize>,
 }
 
 impl<'a> Gomocup<'a> {
-    pub fn new(process: Process<'a>, terms: Terms) -> Self {
-        let (patience, variant, settings) =
-            (terms.patience, terms.variant, settings(terms.player, terms.variant));
-        Self { process, patience, variant, settings, has_started: false, followed: None }
+    pub fn new(mut process: Process<'a>, terms: Terms) -> Self {
+        process.line_ending = "\r\n";
+        let Terms { patience, variant, ponders, .. } = terms;
+        Self {
+            process,
+            patience,
+            variant,
+            settings: settings(terms),
+            ponders,
+            has_started: false,
+            followed: None,
+        }
     }
 
     /// The next line that `is_answer`. Programs print all manner of things beside their answers.
     fn answer(&mut self, within: Duration, mut is_answer: impl FnMut(&str) -> bool) -> Result<String, Fault> {
         loop {
             let line = self.process.line(within)?;
-            if line.starts_with("ERROR") || line.starts_with("UNKNOWN") {
+            if after("ERROR", &line).or(after("UNKNOWN", &line)).is_some() {
                 return Err(Fault::new(Offence::Protocol, format!("it said {}", quoted(&line))));
             } else if is_answer(&line) {
                 return Ok(line);
@@ -44,9 +53,16 @@ impl<'a> Gomocup<'a> {
     }
 }
 
-fn settings(player: &Identity, variant: Variant) -> String {
+/// The rest of a line that starts with `keyword`, in any case.
+fn after<'a>(keyword: &str, line: &'a str) -> Option<&'a str> {
+    let (word, rest) = line.split_at(line.find(|sign: char| !sign.is_alphabetic()).unwrap_or(line.len()));
+    word.eq_ignore_ascii_case(keyword).then(|| rest.trim())
+}
+
+fn settings(Terms { player, variant, move_timeout, ponders, .. }: Terms) -> String {
+    let untimed = UNTIMED_MOVE.min(move_timeout / 2);
     let (limits, milliseconds) = (player.limits, |time: Duration| time.as_millis().to_string());
-    let turn = limits.move_time().or(limits.tc.map(|tc| tc.base + tc.increment)).unwrap_or(UNTIMED_MOVE);
+    let turn = limits.move_time().or(limits.tc.map(|tc| tc.base + tc.increment)).unwrap_or(untimed);
     let usual = [
         ("rule", Some(variant.rule.code().to_string())),
         ("game_type", Some("1".into())),
@@ -55,6 +71,7 @@ fn settings(player: &Identity, variant: Variant) -> String {
         ("time_increment", limits.tc.map(|tc| tc.increment).filter(|time| !time.is_zero()).map(milliseconds)),
         ("max_depth", limits.depth.map(|depth| depth.to_string())),
         ("max_node", limits.nodes.map(|nodes| nodes.to_string())),
+        ("pondering", ponders.then(|| "1".into())),
     ];
     let chosen = player.options.iter().map(|(key, value)| (key.as_str(), Some(value.clone())));
     usual
@@ -74,7 +91,7 @@ impl<G: Refereed> Driver<G> for Gomocup<'_> {
             false if size.is_square() => format!("START {}", size.width()),
             false => format!("RECTSTART {},{}", size.width(), size.height()),
         })?;
-        self.answer(self.patience, |line| line == "OK")?;
+        self.answer(self.patience, |line| line.eq_ignore_ascii_case("OK"))?;
         self.process.send(self.settings.clone().trim_end())
     }
 
@@ -90,14 +107,12 @@ impl<G: Refereed> Driver<G> for Gomocup<'_> {
         let mut thought = Thought::default();
         loop {
             let line = self.answer(within, |line| {
-                line.strip_prefix("MESSAGE")
-                    .into_iter()
-                    .for_each(|message| read_message(message, &mut thought));
-                line.starts_with("SUGGEST")
+                after("MESSAGE", line).into_iter().for_each(|message| read_message(message, &mut thought));
+                after("SUGGEST", line).is_some()
                     || line.starts_with(|first: char| first.is_ascii_digit() || first == '-')
             })?;
             let time = self.process.answer_time();
-            let text = line.strip_prefix("SUGGEST").map_or(line.as_str(), str::trim);
+            let text = after("SUGGEST", &line).unwrap_or(&line);
             if text.contains(',') {
                 if text != line {
                     self.process.send(&format!("PLAY {text}"))?;
@@ -106,6 +121,20 @@ impl<G: Refereed> Driver<G> for Gomocup<'_> {
                 let point = Point::of_numbers(text, self.variant.size);
                 return Ok(Reply { mv: point.map_or_else(|_| text.to_owned(), Point::name), thought, time });
             }
+        }
+    }
+
+    fn end_game(&mut self) -> Result<(), Fault> {
+        if self.ponders { self.process.send("INFO pondering 0") } else { Ok(()) }
+    }
+
+    /// These are Yixin's keys. A brain that does not know one skips it.
+    fn translate_option(&self, name: &str, value: &str) -> Result<(String, String), String> {
+        match (name, value.parse::<u64>()) {
+            ("Threads", Ok(threads)) => Ok(("thread_num".into(), threads.to_string())),
+            ("Hash", Ok(megabytes)) => Ok(("hash_size".into(), (megabytes << 10).to_string())),
+            ("Ponder", _) => Ok((name.into(), value.into())),
+            _ => Err(NO_SUCH_OPTION.into()),
         }
     }
 

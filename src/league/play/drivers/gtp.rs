@@ -2,13 +2,17 @@
 
 use std::time::Duration;
 
-use super::{Driver, Reply, Table, Terms};
+use super::{Driver, NO_SUCH_OPTION, Reply, Table, Terms};
 use crate::games::{GameName, Variant};
 use crate::league::play::Refereed;
-use crate::league::play::control::Control;
+use crate::league::play::control::{Control, Timer};
 use crate::league::play::entry::{Offence, Thought};
 use crate::league::play::process::{Fault, Process, quoted};
 use crate::protocol::Protocol;
+use crate::search::Clock;
+
+/// A clock without a number of moves is taken to be for so many.
+const USUAL_MOVES_TO_GO: u32 = 30;
 
 pub struct Gtp<'a> {
     process: Process<'a>,
@@ -97,7 +101,12 @@ impl<G: Refereed> Driver<G> for Gtp<'_> {
         // GTP counts whole seconds, and takes none for no limit.
         let seconds = |time: Duration| time.as_secs().max(1);
         match (self.limits.tc, self.limits.move_time()) {
-            (Some(tc), _) => self.offer(&match tc.moves {
+            (Some(_), Some(time)) => {
+                let clock = Timer::new(self.limits).clock().expect("it has a tc");
+                let (period, moves) = period_within(clock, time);
+                self.offer(&format!("time_settings 0 {} {moves}", period.max(1)))
+            }
+            (Some(tc), None) => self.offer(&match tc.moves {
                 Some(moves) => format!("time_settings 0 {} {moves}", seconds(tc.base)),
                 None => format!("time_settings {} 0 0", seconds(tc.base)),
             }),
@@ -116,14 +125,49 @@ impl<G: Refereed> Driver<G> for Gtp<'_> {
         let side = table.game.side_to_move();
         let colour = G::SIDES[side as usize];
         if let Some(clock) = table.timers[side as usize].clock() {
-            let (seconds, moves) = (clock.remaining.as_secs(), clock.moves_to_go.unwrap_or(0));
+            let (seconds, moves) = match self.limits.move_time() {
+                Some(time) => period_within(clock, time),
+                None => (clock.remaining.as_secs(), clock.moves_to_go.unwrap_or(0)),
+            };
             self.offer(&format!("time_left {colour} {seconds} {moves}"))?;
         }
         let mv = table.game.name_of_vertex(self.demand_within(&format!("genmove {colour}"), within)?);
         Ok(Reply { mv, thought: Thought::default(), time: self.process.answer_time() })
     }
 
+    fn translate_option(&self, name: &str, value: &str) -> Result<(String, String), String> {
+        let is_offered = self.knows("sigmacut-set") && !value.contains('#');
+        is_offered.then(|| (name.into(), value.into())).ok_or_else(|| NO_SUCH_OPTION.into())
+    }
+
     fn dismiss(&mut self) {
         self.process.dismiss("quit");
+    }
+}
+
+/// GTP has one clock. So this is a period of overtime, in seconds and moves, that overruns neither limit
+/// even if one move takes all of it, and whose moves get no more than their share of `clock`.
+fn period_within(clock: Clock, move_time: Duration) -> (u64, u32) {
+    let seconds = move_time.min(clock.remaining).as_secs();
+    let share = clock.remaining / clock.moves_to_go.unwrap_or(USUAL_MOVES_TO_GO) + clock.increment;
+    (seconds, ((seconds as f64 / share.as_secs_f64()).ceil() as u32).max(1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_period_keeps_to_the_tighter_of_the_clock_and_the_movetime() {
+        for (remaining, move_time, period) in [
+            (60, 1000, (1, 1)),
+            (600, 2500, (2, 1)),
+            (12, 1000, (1, 3)),
+            (3, 9000, (3, 30)),
+            (0, 1000, (0, 1)),
+        ] {
+            let clock = Clock { remaining: Duration::from_secs(remaining), ..Clock::default() };
+            assert_eq!(period_within(clock, Duration::from_millis(move_time)), period);
+        }
     }
 }

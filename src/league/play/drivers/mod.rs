@@ -17,6 +17,8 @@ use crate::game::Dialect;
 use crate::games::Variant;
 use crate::protocol::Protocol;
 
+const NO_SUCH_OPTION: &str = "the protocol has no such option";
+
 /// Greets a program and sets it up. Fails if it does not offer what `terms` ask of it.
 pub fn connect<'a, G: Refereed>(
     protocol: Protocol,
@@ -59,9 +61,13 @@ pub struct Terms<'a> {
     pub has_set_up_positions: bool,
     /// How long any answer but a move may take.
     pub patience: Duration,
+    /// How long a move may take if no time limits it.
+    pub move_timeout: Duration,
+    pub ponders: bool,
 }
 
 /// A game in progress.
+#[derive(Clone)]
 pub struct Table<G: Refereed> {
     /// `None` for the game's usual start.
     pub start: Option<String>,
@@ -98,6 +104,18 @@ pub trait Driver<G: Refereed> {
 
     /// Asks for the mover's move, and waits for it no longer than `within`.
     fn think(&mut self, table: &Table<G>, within: Duration) -> Result<Reply, Fault>;
+
+    /// Called when the program's move has been played. A failure shows when it is next asked for something.
+    fn ponder(&mut self, _table: &Table<G>) {}
+
+    fn end_game(&mut self) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// The name and value by which the program would take one of the shared options, or why it would not.
+    fn translate_option(&self, _name: &str, _value: &str) -> Result<(String, String), String> {
+        Err(NO_SUCH_OPTION.into())
+    }
 
     fn dismiss(&mut self);
 }

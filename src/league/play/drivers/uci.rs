@@ -9,6 +9,7 @@ use crate::games::GameName;
 use crate::league::play::Refereed;
 use crate::league::play::entry::{Offence, Thought};
 use crate::league::play::process::{Fault, Process, quoted};
+use crate::league::play::shared_options::is_same_option;
 use crate::protocol::Protocol;
 
 pub struct Uci<'a> {
@@ -16,28 +17,56 @@ pub struct Uci<'a> {
     patience: Duration,
     /// What the program takes `startpos` for, unless that is the game's usual start.
     start: Option<String>,
+    dialect: Dialect,
+    offers: Vec<Offer>,
+    ponders: bool,
+    /// The reply that the program expects to its last move.
+    guess: Option<String>,
+    /// While it ponders, the moves of the game that it ponders on.
+    pondered: Option<Vec<String>>,
 }
 
 impl<'a> Uci<'a> {
     pub fn connect(process: Process<'a>, terms: Terms) -> Result<Self, Fault> {
         let (known, name) = terms.variant.in_uci();
-        let mut uci = Self { process, patience: terms.patience, start: known.start_text() };
+        let mut uci = Self {
+            process,
+            patience: terms.patience,
+            start: known.start_text(),
+            dialect: terms.dialect,
+            offers: Vec::new(),
+            ponders: terms.ponders,
+            guess: None,
+            pondered: None,
+        };
         let greeting = uci.ask("uci", "uciok")?;
-        let offers: Vec<Offer> = greeting.iter().filter_map(|line| Offer::parse(line)).collect();
+        uci.offers = greeting.iter().filter_map(|line| Offer::parse(line)).collect();
         let variant =
             matches!(known.game, GameName::Othello | GameName::Gomoku).then_some(("UCI_Variant", name));
         let needed = (terms.dialect == Dialect::Chess960).then_some(("UCI_Chess960", "true"));
         let chosen = terms.player.options.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         for (name, value) in variant.into_iter().chain(needed).chain(chosen) {
-            let offer = offers.iter().find(|offer| offer.is_named(name));
-            let command =
-                offer.ok_or_else(|| format!("it offers no option {name:?}")).and_then(|it| it.set(value));
+            let command = uci.option_command(name, value);
             uci.process.send(&command.map_err(|refusal| Fault::new(Offence::Protocol, refusal))?)?;
         }
         match uci.ask("isready", "readyok")?.iter().find(|line| line.starts_with("info string ERROR")) {
             Some(line) => Err(Fault::new(Offence::Protocol, format!("it said {}", quoted(line)))),
             None => Ok(uci),
         }
+    }
+
+    fn option_command(&self, name: &str, value: &str) -> Result<String, String> {
+        let offer = self.offers.iter().find(|offer| is_same_option(&offer.name, name));
+        offer.ok_or_else(|| format!("it offers no option {name:?}"))?.set(value)
+    }
+
+    /// No clock runs meanwhile.
+    fn stop_pondering(&mut self) -> Result<(), Fault> {
+        if self.pondered.take().is_some() {
+            self.process.send("stop")?;
+            while !self.process.line(self.patience)?.starts_with("bestmove") {}
+        }
+        Ok(())
     }
 
     /// The lines that come before `answer`.
@@ -54,7 +83,12 @@ impl<G: Refereed> Driver<G> for Uci<'_> {
     }
 
     fn think(&mut self, table: &Table<G>, within: Duration) -> Result<Reply, Fault> {
-        self.process.send(&request(table, self.start.as_ref()))?;
+        if self.pondered.take_if(|moves| *moves == table.moves).is_some() {
+            self.process.send("ponderhit")?;
+        } else {
+            self.stop_pondering()?;
+            self.process.send(&request(table, self.start.as_ref(), "go"))?;
+        }
         let mut thought = Thought::default();
         loop {
             let line = self.process.line(within)?;
@@ -63,6 +97,7 @@ impl<G: Refereed> Driver<G> for Uci<'_> {
                 Some("info") => read_info(words, &mut thought),
                 Some("bestmove") => {
                     let mv = words.next().unwrap_or_default().to_owned();
+                    self.guess = words.skip_while(|word| *word != "ponder").nth(1).map(str::to_owned);
                     return Ok(Reply { mv, thought, time: self.process.answer_time() });
                 }
                 _ => {}
@@ -70,19 +105,40 @@ impl<G: Refereed> Driver<G> for Uci<'_> {
         }
     }
 
+    fn ponder(&mut self, table: &Table<G>) {
+        let guess = self.guess.take().filter(|_| self.ponders && table.game.outcome().is_none());
+        let Some(guess) = guess.and_then(|name| table.game.parse_move(&name).ok()) else { return };
+        let mut expected = table.clone();
+        expected.play(guess, Duration::ZERO, self.dialect);
+        if expected.game.outcome().is_none()
+            && expected.game.forced_pass().is_none()
+            && self.process.send(&request(&expected, self.start.as_ref(), "go ponder")).is_ok()
+        {
+            self.pondered = Some(expected.moves);
+        }
+    }
+
+    fn end_game(&mut self) -> Result<(), Fault> {
+        self.stop_pondering()
+    }
+
+    fn translate_option(&self, name: &str, value: &str) -> Result<(String, String), String> {
+        self.option_command(name, value).map(|_| (name.into(), value.into()))
+    }
+
     fn dismiss(&mut self) {
         self.process.dismiss("quit");
     }
 }
 
-fn request<G: Refereed>(table: &Table<G>, startpos: Option<&String>) -> String {
+fn request<G: Refereed>(table: &Table<G>, startpos: Option<&String>, go: &str) -> String {
     let start = table.start.as_ref().filter(|&start| Some(start) != startpos);
     let mut text = start.map_or("position startpos".into(), |fen| format!("position fen {fen}"));
     if !table.moves.is_empty() {
         text += " moves";
         text.extend(table.moves.iter().map(|name| format!(" {}", table.game.spelled(name, Protocol::Uci))));
     }
-    text += "\ngo";
+    text.extend(["\n", go]);
     let mut add = |name: &str, value: Option<u64>| {
         if let Some(value) = value {
             write!(text, " {name} {value}").expect("a string takes any text");
@@ -138,10 +194,6 @@ impl Offer {
         (words.next()? == "option" && words.next()? == "name").then_some(())?;
         let name = words.by_ref().take_while(|word| *word != "type").collect::<Vec<_>>().join(" ");
         Some(Self { name, words: words.map(str::to_owned).collect() })
-    }
-
-    fn is_named(&self, name: &str) -> bool {
-        self.name.replace(' ', "").eq_ignore_ascii_case(&name.replace(' ', ""))
     }
 
     /// The command that sets the option, or why it cannot take the value.
