@@ -168,6 +168,42 @@ fn journals_that_were_torn_and_joined_in_any_way_give_their_whole_games() {
 }
 
 #[test]
+fn a_game_that_joined_journals_both_have_is_recorded_once() {
+    let folder = Folder::default();
+    let command = "match --depth 1 --max-plies 2";
+    folder.text(&format!("{command} --games 4 --journal a"));
+    folder.text(&format!("{command} --games 8 --journal b"));
+    fs::write(folder.path("j"), folder.read("a") + &folder.read("b")).unwrap();
+    for _ in 0..2 {
+        folder.text(&format!("{command} --games 8 --journal j --pgn p"));
+        assert_eq!(folder.read("p").matches("[Event ").count(), 8);
+    }
+}
+
+#[test]
+fn shards_that_are_given_the_same_files_keep_apart_and_take_up_their_games() {
+    let folder = Folder::with(&[("league.toml", &DEPTHS.replace("60", "2"))]);
+    for (name, command) in [("m", "match --depth 1 --max-plies 2"), ("l", "league league.toml")] {
+        let run = |shard: u32, games: u32| {
+            let flags = format!("--shard {shard}/2 --games {games} --journal {name}.jsonl --pgn {name}.pgn");
+            folder.json(&format!("{command} {flags}"))["journal"].as_str().unwrap().to_owned()
+        };
+        let [plain, first, second] = ["", "-1of2", "-2of2"].map(|mark| format!("{name}{mark}.jsonl"));
+        assert_eq!([run(1, 4), run(2, 4)], [&*first, &*second]);
+        let games = folder.games(&first).len();
+        assert_eq!(folder.read(&format!("{name}-2of2.pgn")).matches("[Event ").count(), games);
+
+        fs::rename(folder.path(&first), folder.path(&plain)).unwrap();
+        assert_eq!([run(1, 8), run(2, 8)], [&*plain, &*second]);
+        assert_eq!(folder.games(&plain).len(), 2 * games);
+
+        let joined = folder.read(&plain) + &folder.read(&second);
+        fs::write(folder.path(&plain), &joined).unwrap();
+        assert_eq!((run(1, 8), folder.read(&first)), (first, joined));
+    }
+}
+
+#[test]
 fn a_gauntlet_plays_only_the_challenger_s_games() {
     let folder = Folder::with(&[("league.toml", &format!("gauntlet = 'b'\n{DEPTHS}"))]);
     folder.text("league league.toml --games 2");
@@ -230,7 +266,7 @@ fn othello_is_played_over_gtp_and_nboard_and_written_as_ggf() {
 #[cfg(unix)]
 mod with_scripts {
     use super::*;
-    use crate::client::wait_until;
+    use crate::client::{Running, sigmacut, wait_until};
 
     /// A UCI player that runs `on_go` in place of thinking.
     fn script(on_go: &str) -> String {
@@ -257,6 +293,103 @@ mod with_scripts {
             assert_eq!(folder.read("starts").len(), 3, "one check and two games");
             assert!(folder.text("rank j").contains("Forfeits: \"bad\" 2 by"));
         }
+    }
+
+    #[test]
+    fn a_shutdown_that_reaches_the_players_first_leaves_no_forfeit() {
+        for signal in ["TERM", "HUP", "INT", "KILL"] {
+            let shutdown = format!("(sleep 0.02; kill -KILL $PPID) >&- 2>&- & kill -{signal} $$");
+            // The referee ends a dead player's group, so the signal to the runner must come from outside it.
+            let player = script(&format!("mkdir once && {{ set -m; {shutdown}; }}; echo bestmove resign"));
+            let folder = Folder::with(&[("player.sh", &player)]);
+            let command = "match --games 2 --depth 1 --journal j --second cmd=bash arg=player.sh";
+            let mut runner = Running::start(sigmacut().current_dir(folder.path("")).args(command.split(' ')));
+            assert_eq!((runner.exit_code(), folder.read("j")), (None, String::new()), "{signal}");
+            let result = folder.json(command);
+            assert_eq!((&result["games"], &result["forfeits"]), (&json!(2), &json!({})));
+        }
+    }
+
+    #[test]
+    fn a_flag_that_falls_against_a_bare_king_is_a_draw() {
+        let folder = Folder::with(&[("slow.sh", &script("true")), ("book", "4k3/8/8/8/8/8/8/R3K3 w - -")]);
+        let result = folder.json(
+            "match --games 2 --openings book --first depth=1 --second name=slow cmd=sh arg=slow.sh tc=0.05",
+        );
+        assert_eq!((&result["wins"], &result["draws"]), (&json!(1), &json!(1)));
+        assert_eq!(result["forfeits"], json!({ "slow": { "time": 1 } }));
+    }
+
+    #[test]
+    fn another_program_gets_the_shared_options_that_it_offers_unless_it_has_its_own() {
+        let offers = ["Threads", "Hash", "MultiPV"].map(|name| format!("echo option name {name} type spin;"));
+        let player = script("echo bestmove resign")
+            .replace("uci)", &format!("setoption) echo $rest >> told;;\nuci) {}", offers.concat()));
+        let folder = Folder::with(&[("other.sh", &player)]);
+        let (status, _, errors) = folder.run(
+            "match --games 2 --depth 1 --journal j --threads 2 --set hash=4 --set MultiPV=2 \
+             --set MoveOverhead=5 --second cmd=sh arg=other.sh option.threads=3",
+        );
+        assert!(status == 0 && errors.contains("Move Overhead=5 is left out"), "{errors}");
+        assert!(folder.read("told").ends_with("name Hash value 4\nname Threads value 3\n"));
+        assert_eq!(folder.games("j")[0]["second_player"]["options"], json!({ "Hash": "4", "threads": "3" }));
+    }
+
+    #[test]
+    fn a_player_ponders_on_its_guess_and_is_stopped_after_a_miss_and_after_the_game() {
+        let white = "echo option name Ponder type check; echo uciok; while read line; do echo $line >> told
+            case $line in
+            isready) echo readyok;;
+            ucinewgame) set -- 'g1f3 ponder g8f6' 'f3g1 ponder a7a6' 'g1f3 ponder g8f6';;
+            stop) echo bestmove a1a1;;
+            ponderhit | 'go wtime'*) echo bestmove $1; shift;;
+            esac; done";
+        let black = format!("set -- g8f6 f6g8 resign resign\n{}", script("echo bestmove $1; shift"));
+        let book = "rnbqkbnr/pppppppp/8/8/8/8/8/RNBQKBNR w - -";
+        let folder = Folder::with(&[("white.sh", white), ("black.sh", &black), ("book", book)]);
+        let result = folder.json(
+            "match --games 2 --tc 100+1000 --openings book --first cmd=sh arg=white.sh option.Ponder=true \
+             --second cmd=sh arg=black.sh",
+        );
+        assert_eq!((&result["wins"], &result["forfeits"]), (&json!(2), &json!({})));
+        let told = folder.read("told");
+        let orders =
+            told.lines().filter(|line| ["go", "ponderhit", "stop"].iter().any(|it| line.starts_with(it)));
+        let (orders, clocks): (Vec<_>, Vec<_>) = orders
+            .map(|line| line.split_once(" wtime ").unwrap_or((line, "0")))
+            .map(|(order, rest)| (order, rest.split(' ').next().unwrap().parse::<u64>().unwrap() / 1_000_000))
+            .unzip();
+        assert_eq!(orders, ["go", "go ponder", "ponderhit", "go ponder", "stop", "go", "go ponder", "stop"]);
+        assert_eq!(clocks, [0, 1, 0, 2, 0, 2, 3, 0], "the increments earned");
+    }
+
+    #[test]
+    fn a_gtp_player_is_told_a_movetime_that_is_tighter_than_its_clock() {
+        let player = "while read line; do echo $line >> told; case $line in
+            list_commands) echo = time_settings time_left;; genmove*) echo = resign;; *) echo =;;
+            esac; echo; done";
+        let folder = Folder::with(&[("gtp.sh", player)]);
+        folder.text(
+            "match --game othello --games 2 --first depth=1 --second cmd=sh arg=gtp.sh tc=60 movetime=1000",
+        );
+        let told = folder.read("told");
+        assert!(told.contains("time_settings 0 1 1\n") && told.contains("time_left black 1 1\n"), "{told}");
+    }
+
+    #[test]
+    fn a_brain_may_answer_in_lower_case_with_cr_alone_and_is_sent_cr_lf() {
+        let brain = r#"tee told | while read word rest; do case $word in
+            *START*) printf 'ok\r';; DONE*) printf 'message hello\rsuggest 0,0\r';; PLAY) printf '0,0\r';;
+            esac; done"#;
+        let folder = Folder::with(&[("brain.sh", brain), ("book", "h8h9")]);
+        let result = folder.json(
+            "match --game gomoku --games 2 --openings book --max-plies 2 --depth 1 --timeout 20 --set Hash=2 \
+             --second cmd=sh arg=brain.sh",
+        );
+        assert_eq!((&result["draws"], &result["forfeits"]), (&json!(2), &json!({})));
+        let told = folder.read("told");
+        assert_eq!(told.matches('\n').count(), told.matches("\r\n").count());
+        assert!(["hash_size 2048\r", "timeout_turn 10000\r", "PLAY 0,0"].iter().all(|it| told.contains(it)));
     }
 
     #[test]

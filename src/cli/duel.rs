@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::common::{Common, Usage};
 use super::playing::{RunFlags, own_options, pairs_in};
+use super::shard_files::Part;
 use crate::league::duel::Duel;
 use crate::league::evaluation::Sprt;
 use crate::league::play::{
@@ -73,9 +74,12 @@ impl Args {
         let sprt = sprt.transpose().map_err(|error| Usage(format!("--sprt: {error:#}")))?;
         let pairs = self.games.map(pairs_in).or(sprt.is_none().then_some(USUAL_PAIRS));
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let entrants = self.plan(common)?.check::<G>()?;
+        let plan = self.plan(common)?;
+        let names: Vec<String> = plan.players.iter().map(PlayerSpec::name).collect();
+        let entrants = plan.check::<G>()?;
         let usual_journal = shard.own_path(format!("match-{:08x}.jsonl", entrants.hash() as u32).as_ref());
-        let mut run = self.running.open(entrants, usual_journal)?;
+        let running = self.running.for_part(Part { shard, names: &names, pairings: &[[0, 1]] })?;
+        let mut run = running.open(entrants, usual_journal)?;
 
         let schedule = || rounds(&[[0, 1]], pairs.unwrap_or(u64::MAX), shard);
         let mut duel = Duel::new(schedule(), sprt);
@@ -90,7 +94,6 @@ impl Args {
                 })
             })?;
         }
-        let names = run.league.tally().names();
         let mut value = duel.to_json();
         (value["first"], value["second"]) = (json!(names[0]), json!(names[1]));
         let (score, notes) = (duel.to_string(), run.league.tally().notes().join("\n"));

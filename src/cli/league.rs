@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::common::Common;
 use super::playing::{Run, RunFlags, pairs_in, plan_from};
 use super::ranking::RankingFlags;
+use super::shard_files::Part;
 use crate::league::evaluation::most_useful_pairing;
 use crate::league::play::{LeagueFile, PlayerSpec, Refereed, Tally, games_in_rounds, pairings, rounds};
 use crate::learning::Shard;
@@ -51,7 +52,8 @@ impl Args {
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         self.ranking.check(&names)?;
         let entrants = plan_from(file, &self.file, common)?.check::<G>()?;
-        let mut run = self.running.clone().or_from(file, &self.file, shard).open(entrants, "")?;
+        let running = self.running.for_part(Part { shard, names: &names, pairings: &pairings })?;
+        let mut run = running.or_from(file, &self.file, shard).open(entrants, "")?;
 
         let scheduled = games_in_rounds(pairings.len() as u64, pairs, shard);
         run.play(rounds(&pairings, pairs, shard), Some(scheduled), |tally| {

@@ -20,6 +20,7 @@ mod playing;
 mod rank;
 mod ranking;
 mod serve;
+mod shard_files;
 mod solve;
 mod task;
 mod train;

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::common::{Common, Usage};
 use super::config;
+use super::shard_files::Part;
 use crate::io::progress::{advance, progress_bar};
 use crate::league::play::{Entrants, Fixture, League, LeagueFile, Plan, Refereed, Tally};
 use crate::learning::Shard;
@@ -38,6 +39,15 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
+    /// Every shard may be given the same flags.
+    pub fn for_part(&self, part: Part) -> Result<Self> {
+        Ok(Self {
+            journal: self.journal.as_deref().map(|path| part.journal(path)).transpose()?,
+            record: self.record.as_deref().map(|path| part.file(path)),
+            ..*self
+        })
+    }
+
     /// Fills in from a league's file what the flags leave open. The file's own paths are marked for the shard.
     pub fn or_from(mut self, file: &LeagueFile, path: &Path, shard: Shard) -> Self {
         let placed = |name: PathBuf| folder_of(path).join(shard.own_path(&name));
