@@ -2,7 +2,7 @@
 //!
 //!     cargo build --release --example connect_four
 //!     target/release/examples/connect_four play --level 3
-//!     target/release/examples/connect_four calibrate --output examples/connect-four-probcut.toml
+//!     target/release/examples/connect_four calibrate --output my.toml
 //!     target/release/examples/connect_four league examples/connect-four.toml
 
 use std::fmt;

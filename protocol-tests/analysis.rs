@@ -7,15 +7,15 @@ use serde_json::{Value, json};
 use crate::folder::Folder;
 use crate::transcript::ENDGAME;
 
-const SCHOLARS_MATE: &str =
+pub const SCHOLARS_MATE: &str =
     "[White \"<Ann>\"]\n[Black \"Bo\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n";
 const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";
 
-fn json_lines(text: &str) -> Vec<Value> {
+pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn column(items: &[Value], key: &str) -> Value {
+pub fn column(items: &[Value], key: &str) -> Value {
     items.iter().map(|item| item[key].clone()).collect()
 }
 
@@ -73,6 +73,30 @@ fn an_othello_game_in_sgf_needs_no_flag_and_its_record_names_the_marked_plies() 
     let game = folder.json("analyze a.sgf --depth 6 --record a.ggf");
     assert_eq!((&game["moves"][7]["move"], &game["moves"][7]["mark"]), (&json!("e3"), &json!("blunder")));
     assert!(folder.read("a.ggf").contains(" 8??]"), "{}", folder.read("a.ggf"));
+}
+
+#[test]
+fn a_solved_move_that_keeps_the_result_loses_no_points() {
+    let position = ENDGAME.replace(' ', "_");
+    let folder = Folder::default();
+    let all = folder.json(&format!("analyze --game othello --position {position} --depth 60 --lines 20"));
+    let (best, side) = (all["score"].as_i64().unwrap(), if all["side"] == "black" { "B" } else { "W" });
+    let mut kept_results = 0;
+    for line in all["lines"].as_array().unwrap().iter().filter(|line| line["score"] != best) {
+        let game = format!(
+            "(;BO[8 {}]{side}[{}];)",
+            all["position"].as_str().unwrap(),
+            line["move"].as_str().unwrap()
+        );
+        let verdict = &Folder::with(&[("a.ggf", &game)]).json("analyze a.ggf --depth 60")["moves"][0];
+        let change = best.signum() - line["score"].as_i64().unwrap().signum();
+        assert_eq!(
+            (&verdict["points_lost"], verdict["mark"].is_null()),
+            (&json!(change as f64 / 2.0), change == 0)
+        );
+        kept_results += u32::from(change == 0);
+    }
+    assert!(kept_results > 0);
 }
 
 #[test]

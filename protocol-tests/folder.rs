@@ -33,7 +33,7 @@ impl Folder {
     }
 
     /// An underscore in `arguments` stands for a space within one.
-    fn command(&self, arguments: &str) -> Command {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = sigmacut();
         command.current_dir(&self.0).args(arguments.split(' ').map(|word| word.replace('_', " ")));
         command

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::client::{Running, wait_until};
 use crate::folder::Folder;
 
 const DEPTHS: &str = "
@@ -183,24 +184,19 @@ fn a_game_that_joined_journals_both_have_is_recorded_once() {
 #[test]
 fn shards_that_are_given_the_same_files_keep_apart_and_take_up_their_games() {
     let folder = Folder::with(&[("league.toml", &DEPTHS.replace("60", "2"))]);
-    for (name, command) in [("m", "match --depth 1 --max-plies 2"), ("l", "league league.toml")] {
-        let run = |shard: u32, games: u32| {
-            let flags = format!("--shard {shard}/2 --games {games} --journal {name}.jsonl --pgn {name}.pgn");
-            folder.json(&format!("{command} {flags}"))["journal"].as_str().unwrap().to_owned()
-        };
-        let [plain, first, second] = ["", "-1of2", "-2of2"].map(|mark| format!("{name}{mark}.jsonl"));
-        assert_eq!([run(1, 4), run(2, 4)], [&*first, &*second]);
-        let games = folder.games(&first).len();
-        assert_eq!(folder.read(&format!("{name}-2of2.pgn")).matches("[Event ").count(), games);
-
-        fs::rename(folder.path(&first), folder.path(&plain)).unwrap();
-        assert_eq!([run(1, 8), run(2, 8)], [&*plain, &*second]);
-        assert_eq!(folder.games(&plain).len(), 2 * games);
-
-        let joined = folder.read(&plain) + &folder.read(&second);
-        fs::write(folder.path(&plain), &joined).unwrap();
-        assert_eq!((run(1, 8), folder.read(&first)), (first, joined));
+    let _first =
+        Running::start(&mut folder.command("match --movetime 60000 --shard 1/2 --journal j --pgn p"));
+    wait_until(|| folder.path("p").exists());
+    let second = "match --depth 1 --max-plies 2 --shard 2/2 --journal j --pgn p --games";
+    let count = |file| folder.read(file).matches("[Event ").count();
+    for games in [4, 8] {
+        assert_eq!(folder.json(&format!("{second} {games}"))["journal"], "j-2of2");
+        assert_eq!([folder.games("j-2of2").len(), count("p-2of2"), count("p")], [games / 2, games / 2, 0]);
     }
+    for shard in [1, 2, 1, 2] {
+        folder.text(&format!("league league.toml --games 4 --shard {shard}/2 --pgn l.pgn"));
+    }
+    assert_eq!([count("l.pgn"), count("l-2of2.pgn")], [6, 6]);
 }
 
 #[test]
@@ -266,7 +262,7 @@ fn othello_is_played_over_gtp_and_nboard_and_written_as_ggf() {
 #[cfg(unix)]
 mod with_scripts {
     use super::*;
-    use crate::client::{Running, sigmacut, wait_until};
+    use crate::client::sigmacut;
 
     /// A UCI player that runs `on_go` in place of thinking.
     fn script(on_go: &str) -> String {

@@ -23,6 +23,8 @@ mod io;
 
 mod search;
 
+mod formats;
+
 mod games;
 
 mod engine;
@@ -30,8 +32,6 @@ mod engine;
 mod protocol;
 
 mod learning;
-
-mod records;
 
 mod league;
 

@@ -6,12 +6,12 @@ use crate::analysis::Analyst;
 use crate::custom::{Custom, Rules};
 use crate::engine::options::{Effect, Options};
 use crate::engine::{Assets, Playable, Shown};
+use crate::formats::Recorded;
 use crate::game::{Dialect, Side};
 use crate::games::GameName;
 use crate::games::chess::Chess;
 use crate::games::gomoku::Gomoku;
 use crate::games::othello::Othello;
-use crate::records::Recorded;
 use crate::search::{Limits, MAX_DEPTH};
 
 /// A refused position, move, option or file. The engine is left as it was.

@@ -110,7 +110,7 @@ fn an_output_that_is_not_the_command_s_own_is_refused_before_any_work() {
         ("train games -o o.net", "o.net holds something else"),
         ("train games -o notes", "notes.checkpoint holds something else"),
         ("train games -o kept", "read-only"),
-        ("train games --from net -o ./net", "the same file"),
+        ("train games -o ./games", "the same file"),
         ("fit-wdl games -o kept", "read-only"),
         ("calibrate -o o.toml", "o.toml holds something else"),
         ("calibrate --plot logo.svg", "logo.svg holds something else"),
@@ -146,18 +146,14 @@ fn too_few_games_are_topped_up_and_only_an_unedited_table_or_plot_is_replaced() 
     let [table, plot] = ["probcut.toml", "probcut.svg"].map(|name| folder.read(name));
     assert!(games > 1 && table.contains("stage = 0") && table.contains("stage = 2"), "{table}");
 
-    // As version 0.1.0 wrote them.
-    let unsealed = Regex::new(r"# sigmacut-seal.*\n|<metadata>.*</metadata>").unwrap();
-    let old_table = unsealed.replace(&table, "").into_owned();
-    let old_plot = unsealed.replace(&plot, "\n").replace("></circle>", "/>");
+    // As version 0.1.0 wrote it.
+    let old_table = Regex::new("# sigmacut-seal.*\n").unwrap().replace(&table, "").into_owned();
     let calibrate = format!("{CALIBRATE} --games {games} --plot");
-    for (name, new, old) in [("probcut.toml", &table, old_table), ("probcut.svg", &plot, old_plot)] {
-        for text in [new, &old] {
-            fs::write(folder.path(name), text.replace("true", "false")).unwrap();
-            folder.expect_refusal(&calibrate, 1, &format!("{name} holds something else"));
-        }
-        fs::write(folder.path(name), old).unwrap();
-        folder.text(&calibrate);
-        assert_eq!(folder.read(name), *new);
+    for (name, text) in [("probcut.svg", &plot), ("probcut.toml", &table), ("probcut.toml", &old_table)] {
+        fs::write(folder.path(name), text.replace("true", "false")).unwrap();
+        folder.expect_refusal(&calibrate, 1, &format!("{name} holds something else"));
+        fs::write(folder.path(name), text).unwrap();
     }
+    folder.text(&calibrate);
+    assert_eq!([folder.read("probcut.toml"), folder.read("probcut.svg")], [table, plot]);
 }

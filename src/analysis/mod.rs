@@ -1,12 +1,15 @@
 //! Searching on a person's behalf: positions, whole games, and the engine as an opponent.
 
-pub mod graph;
+mod annotation;
+mod graph;
 mod review;
 
 use std::thread;
 
 use anyhow::Result;
 
+pub use self::annotation::annotate;
+pub use self::graph::Graph;
 pub use self::review::{Review, Verdict};
 use crate::engine::options::Options;
 use crate::engine::{Assets, Playable, Shown};

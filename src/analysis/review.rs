@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Analyst;
 use crate::engine::{Playable, Shown};
+use crate::formats::{Mark, Record, Recorded};
 use crate::game::{Move, Score, Side};
-use crate::records::{Mark, Record, Recorded};
 use crate::search::{Certainty, Depth, Heuristics, Limits, Report, Request, Unsupervised};
 
 /// By [`Mark`], the least loss of expected points that earns it.
@@ -33,6 +33,11 @@ impl Verdict {
     /// In hundredths of a pawn or a disc.
     pub fn loss(&self) -> i32 {
         (hundredths(self.best_score) - hundredths(self.score)).max(0)
+    }
+
+    /// In pawns or discs.
+    pub fn evaluation(&self) -> f64 {
+        f64::from(hundredths(self.score)) / 100.0
     }
 
     pub fn mark(&self) -> Option<Mark> {
@@ -67,22 +72,17 @@ impl Review {
         [first_mover, !first_mover].into_iter().cycle().zip(&self.0)
     }
 
-    /// Gives every move its evaluation, and the bad ones a mark and a better line.
-    pub fn annotate<G: Recorded>(&self, record: &mut Record<G>) {
+    /// Whether this can be the review of `record`, for a file that does not say.
+    pub fn fits<G: Recorded>(&self, record: &Record<G>) -> bool {
         let mut game = record.start.clone();
-        for (turn, verdict) in record.turns.iter_mut().zip(&self.0) {
-            let for_first = |score: Shown| if game.side_to_move() == Side::First { score } else { -score };
-            turn.evaluation = Some(f64::from(hundredths(verdict.score)) / 100.0);
-            turn.mark = verdict.mark();
-            turn.comment = G::score_comment(&for_first(verdict.score).signed());
-            if turn.mark.is_some() {
-                turn.better = verdict.best_line();
-                let (best, score) =
-                    (game.written_move(turn.better[0]), for_first(verdict.best_score).signed());
-                turn.comment += &format!(" Best was {best}, {score}.");
-            }
-            game.play(turn.mv);
-        }
+        let mut is_about = |(verdict, mv): (&Verdict, G::Move)| {
+            let (line, mut after) = (verdict.best_line::<G::Move>(), game.clone());
+            let is_best = verdict.points_lost == 0.0 && matches!(verdict.score, Shown::Centipawns(_));
+            game.replay(mv);
+            (!is_best || line.first() == Some(&mv))
+                && line.into_iter().all(|mv| after.is_legal(mv).then(|| after.play(mv)).is_some())
+        };
+        self.0.len() == record.turns.len() && self.0.iter().zip(record.moves()).all(&mut is_about)
     }
 }
 
@@ -94,7 +94,10 @@ impl<G: Playable + Recorded> Analyst<G> {
         let mut reply = Score::DRAW;
         for turn in record.turns.iter().rev() {
             game.undo();
-            let (verdict, best) = self.judge(&game, turn.mv, reply, limits);
+            let (verdict, best) = match game.is_legal(turn.mv) {
+                true => self.judge(&game, turn.mv, reply, limits),
+                false => self.judge_irregular(&game, turn.mv, limits),
+            };
             verdicts.push(verdict);
             reply = best;
             progress();
@@ -119,17 +122,39 @@ impl<G: Playable + Recorded> Analyst<G> {
             played.lines[0].score = -reply.seen_from_root(1);
         }
         let best = if is_found || played.lines[0].score >= found.lines[0].score { &played } else { &found };
-        let [best_points, points] = [best, &played].map(|report| expected_points::<G>(report.lines[0].score));
-        let result_lost = proven_points(best).zip(proven_points(&played)).map(|(best, played)| best - played);
-        let verdict = Verdict {
-            depth: found.depth,
+        (self.verdict(game, found.depth, &played, best), best.lines[0].score)
+    }
+
+    /// A null move stands for a move that is not known, and loses nothing. A foul loses the game.
+    fn judge_irregular(&mut self, game: &G, mv: G::Move, limits: Limits) -> (Verdict, Score) {
+        let mut after = game.clone();
+        after.replay(mv);
+        let mut played = self.search(&after, limits, 1);
+        played.lines[0].moves.clear();
+        if after.foul().is_some() {
+            played.lines[0].score = -Score::mate_in(2);
+            let best = self.search(game, limits, 1);
+            return (self.verdict(game, best.depth, &played, &best), best.lines[0].score);
+        }
+        played.lines[0].score = -played.lines[0].score.seen_from_root(1);
+        (self.verdict(game, played.depth, &played, &played), played.lines[0].score)
+    }
+
+    fn verdict(&self, game: &G, depth: Depth, played: &Report<G::Move>, best: &Report<G::Move>) -> Verdict {
+        let [best_points, points] = match [best, played].map(proven_points) {
+            [Some(best), Some(played)] => [best, played],
+            [_, Some(1.0)] => [1.0; 2],
+            [Some(0.0), _] => [0.0; 2],
+            _ => [best, played].map(|report| expected_points::<G>(report.lines[0].score)),
+        };
+        Verdict {
+            depth,
             score: self.show(game, played.lines[0].score),
             best_score: self.show(game, best.lines[0].score),
             points,
-            points_lost: (best_points - points).max(result_lost.unwrap_or(0.0)),
+            points_lost: (best_points - points).max(0.0),
             best_line: best.lines[0].moves.iter().take(MOST_PLIES_SHOWN).map(|mv| mv.to_bits()).collect(),
-        };
-        (verdict, best.lines[0].score)
+        }
     }
 }
 
@@ -137,7 +162,7 @@ fn expected_points<G: Playable>(score: Score) -> f64 {
     1.0 / (1.0 + 3_f64.powf(-f64::from(score.0) / f64::from(G::Heuristics::TUNING.three_to_one_lead)))
 }
 
-/// In a solved endgame, two discs can be the whole game.
+/// In a solved endgame two discs can be the whole game, and twenty can be nothing.
 fn proven_points<M>(report: &Report<M>) -> Option<f64> {
     (report.certainty >= Certainty::Outcome).then(|| f64::from(report.lines[0].score.0.signum() + 1) / 2.0)
 }

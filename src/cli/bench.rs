@@ -7,6 +7,7 @@ use super::branching;
 use super::common::{Common, load_assets};
 use crate::engine::Playable;
 use crate::engine::bench::{self, nodes_per_second};
+use crate::io::stdout;
 use crate::search::{Depth, MAX_DEPTH};
 
 /// Search fixed positions to a fixed depth; the last line is `N nodes M nps`
@@ -26,6 +27,7 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable>(self, common: &Common) -> Result<()> {
+        stdout::exit_when_closed()?;
         let options = common.options()?;
         let assets = load_assets::<G>(&options)?;
         if self.branching {

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::common::{Common, within};
 use crate::engine::{Assets, Playable};
 use crate::io::progress::{advance, progress_bar};
+use crate::io::{Output, ensure_distinct};
 use crate::io::{printable, sibling};
-use crate::learning::ensure_distinct;
 use crate::learning::probcut::calibrate::{Calibration, Fitted};
 use crate::learning::probcut::{Calibrated, Design, Pairs, files, plot};
 use crate::search::Depth;
@@ -55,9 +55,8 @@ impl Args {
             designs: self.designs::<G>(options.heuristic_pruning),
             seed: options.seed,
         };
-        let earlier_fits = || files::earlier_fits(&calibration, &journal, self.games);
-        let mut output = files::claim_table(&self.output, G::NAME, earlier_fits)?;
-        let plot_output = plot_path.map(|path| files::claim_plot(&path, earlier_fits)).transpose()?;
+        let mut output = files::claim_table(&self.output, &calibration, &journal, self.games)?;
+        let plot_output = plot_path.map(|path| Output::claim_sealed(&path, "a plot")).transpose()?;
 
         let bar = progress_bar(self.games, "games");
         let fitted = calibration.run(&journal, self.games, common.job_threads()?, |done, due| {

@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::config::{self, Assignment};
 use crate::engine::options::{MAX_THREADS, Options};
 use crate::engine::{Assets, Playable};
+use crate::formats::Recorded;
 use crate::games::gomoku::{Rule, Size};
 use crate::games::{GameName, Variant};
 use crate::io::stdout::print_line;
-use crate::records::Recorded;
 
 /// A command line that asks for something impossible.
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +46,8 @@ pub struct Common {
     /// Print JSON and nothing else on standard output
     #[arg(long, global = true)]
     json: bool,
+    #[arg(skip)]
+    is_game_implied: bool,
 }
 
 impl Common {
@@ -122,8 +124,13 @@ impl Common {
 
     /// For a file whose name says which game it is of, unless a flag does.
     pub fn or_game(mut self, game: Option<GameName>) -> Self {
+        self.is_game_implied = self.game.is_none() && self.rule.is_none() && self.size.is_none();
         self.game = self.game.or(game);
         self
+    }
+
+    pub fn is_game_implied(&self) -> bool {
+        self.is_game_implied
     }
 
     /// What a `--position` flag names.

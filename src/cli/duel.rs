@@ -9,7 +9,6 @@ use serde_json::json;
 
 use super::common::{Common, Usage};
 use super::playing::{RunFlags, own_options, pairs_in};
-use super::shard_files::Part;
 use crate::league::duel::Duel;
 use crate::league::evaluation::Sprt;
 use crate::league::play::{
@@ -78,8 +77,7 @@ impl Args {
         let names: Vec<String> = plan.players.iter().map(PlayerSpec::name).collect();
         let entrants = plan.check::<G>()?;
         let usual_journal = shard.own_path(format!("match-{:08x}.jsonl", entrants.hash() as u32).as_ref());
-        let running = self.running.for_part(Part { shard, names: &names, pairings: &[[0, 1]] })?;
-        let mut run = running.open(entrants, usual_journal)?;
+        let mut run = self.running.open(entrants, usual_journal, shard)?;
 
         let schedule = || rounds(&[[0, 1]], pairs.unwrap_or(u64::MAX), shard);
         let mut duel = Duel::new(schedule(), sprt);

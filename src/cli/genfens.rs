@@ -7,10 +7,14 @@ use anyhow::{Context, Result, bail};
 
 use super::common::{Common, Usage, load_assets};
 use crate::engine::Playable;
+use crate::io::stdout;
 use crate::league::play::{OpeningSource, Openings, Refereed};
 use crate::learning::SelfPlay;
 use crate::search::{Limits, Unsupervised};
 
+/// Of a book's openings.
+const MIN_SAMPLE: usize = 1000;
+const MAX_SAMPLE: usize = 10_000;
 const NODES: u64 = 2000;
 /// Random moves after a book's position, and one more in every other opening.
 const PLIES_AFTER_BOOK: usize = 2;
@@ -34,13 +38,14 @@ pub fn split_command(arguments: Vec<OsString>) -> Vec<OsString> {
     else {
         return arguments;
     };
-    // A book's path may have spaces.
-    let (words, book) =
-        command.split_once(" book ").map_or((command, None), |(words, book)| (words, Some(book.trim())));
-    let words =
-        words.split_whitespace().chain(book.into_iter().flat_map(|book| ["book", book])).map(OsString::from);
-    let others = arguments[2..].iter().filter(|argument| *argument != "quit").cloned();
-    arguments[..1].iter().cloned().chain(words).chain(others).collect()
+    let flags = arguments[2..].iter().filter(|argument| *argument != "quit").cloned();
+    let words = command.split(' ').skip(1).skip_while(|word| word.is_empty()).map(OsString::from);
+    [arguments[0].clone(), "genfens".into()]
+        .into_iter()
+        .chain(flags)
+        .chain(["--".into()])
+        .chain(words)
+        .collect()
 }
 
 impl Args {
@@ -48,19 +53,17 @@ impl Args {
         let options = common.options()?;
         let (seed, book) = self.seed_and_book(options.seed)?;
         let plies = if book.is_some() { PLIES_AFTER_BOOK } else { *G::OPENING_PLIES.start() };
-        let load = |plies| {
-            Openings::load::<G>(
-                &OpeningSource::new(book.clone(), plies as u8),
-                options.variant,
-                Path::new(""),
-                seed,
-            )
-        };
-        let (by_side, mut pool) =
-            ([load(plies)?, load(plies + 1)?], load_assets::<G>(&options)?.pool(&options)?);
-        let mut numbers = 1..;
+        let sample_size = (2 * self.count as usize).clamp(MIN_SAMPLE, MAX_SAMPLE);
+        stdout::exit_when_closed()?;
+        let mut openings = Openings::load::<G>(
+            &OpeningSource::sample_of(book, sample_size),
+            options.variant,
+            Path::new(""),
+            seed,
+        )?;
+        let (mut pool, mut numbers) = (load_assets::<G>(&options)?.pool(&options)?, 1..);
         for index in 0..self.count as usize {
-            let openings = &by_side[index % 2];
+            openings.random_plies = plies + index % 2;
             let mut candidates = numbers
                 .by_ref()
                 .take(MOST_TRIES as usize)
@@ -79,14 +82,31 @@ impl Args {
     }
 
     fn seed_and_book(&self, mut seed: u64) -> Result<(u64, Option<PathBuf>)> {
-        let mut book = None;
-        for setting in self.settings.chunks(2) {
-            match setting.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-                ["seed", number] if let Ok(number) = number.parse() => seed = number,
-                ["book", path] => book = (path != "None").then(|| path.into()),
-                _ => bail!(Usage(format!("expected seed NUMBER or book FILE, not {:?}", setting.join(" ")))),
-            }
+        let (mut book, mut rest) = (None, &self.settings[..]);
+        while let [key, after @ ..] = rest {
+            let value = after.first().map_or("", String::as_str);
+            let taken = match key.as_str() {
+                "" => 0,
+                "seed" if let Ok(number) = value.parse() => {
+                    seed = number;
+                    1
+                }
+                "book" if !after.is_empty() => {
+                    // A path may have spaces, and further arguments may follow it.
+                    let length = (2..=after.len())
+                        .rfind(|&words| Path::new(&after[..words].join(" ")).is_file())
+                        .unwrap_or(1);
+                    book = Some(after[..length].join(" "));
+                    length
+                }
+                _ if book.is_some() => {
+                    log::warn!("{key:?} is ignored");
+                    0
+                }
+                _ => bail!(Usage(format!("expected seed NUMBER or book FILE, not {:?}", rest.join(" ")))),
+            };
+            rest = &after[taken..];
         }
-        Ok((seed, book))
+        Ok((seed, book.filter(|path| path != "None").map(PathBuf::from)))
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::common::Common;
 use super::playing::{Run, RunFlags, pairs_in, plan_from};
 use super::ranking::RankingFlags;
-use super::shard_files::Part;
+use crate::io::printable;
 use crate::league::evaluation::most_useful_pairing;
 use crate::league::play::{LeagueFile, PlayerSpec, Refereed, Tally, games_in_rounds, pairings, rounds};
 use crate::learning::Shard;
@@ -50,10 +50,10 @@ impl Args {
         let pairings = pairings(names.len(), file.gauntlet.as_ref().map(number_of).transpose()?);
         let pairs = self.games.or(file.games).map_or(USUAL_PAIRS, pairs_in);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
+        self.ranking.claim_report(shard)?;
         self.ranking.check(&names)?;
         let entrants = plan_from(file, &self.file, common)?.check::<G>()?;
-        let running = self.running.for_part(Part { shard, names: &names, pairings: &pairings })?;
-        let mut run = running.or_from(file, &self.file, shard).open(entrants, "")?;
+        let mut run = self.running.clone().or_from(file, &self.file, shard).open(entrants, "", shard)?;
 
         let scheduled = games_in_rounds(pairings.len() as u64, pairs, shard);
         run.play(rounds(&pairings, pairs, shard), Some(scheduled), |tally| {
@@ -89,6 +89,7 @@ fn leaders(tally: &Tally) -> String {
     const SHOWN: usize = 2;
     let mut shares: Vec<(&str, f64)> = tally.shares().collect();
     shares.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-    let shown = shares.iter().take(SHOWN).map(|(name, share)| format!("{name} {:.1}%", 100.0 * share));
+    let shown =
+        shares.iter().take(SHOWN).map(|(name, share)| format!("{} {:.1}%", printable(name), 100.0 * share));
     shown.collect::<Vec<_>>().join(", ")
 }

@@ -78,7 +78,8 @@ impl Args {
         let names: Vec<String> = file.players.iter().map(PlayerSpec::name).collect();
         let (plan, error) = (self.plan(common, &names)?, self.error.error);
         let entrants = plan_from(file, &self.file, common)?.check::<G>()?;
-        let run = self.running.clone().or_from(file, &self.file, Shard::WHOLE).open(entrants, "")?;
+        let run =
+            self.running.clone().or_from(file, &self.file, Shard::WHOLE).open(entrants, "", Shard::WHOLE)?;
         let mut arena = Budgeted { results: run.league.tally().results(), run, budget: self.budget };
         let runs = self_play::learn_measured(&mut arena, &plan, error)?;
         let (basis, input_notes) =

@@ -20,7 +20,6 @@ mod playing;
 mod rank;
 mod ranking;
 mod serve;
-mod shard_files;
 mod solve;
 mod task;
 mod train;

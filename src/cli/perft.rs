@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::common::Common;
+use crate::formats::Recorded;
 use crate::game::{Dialect, MAX_PLY, divide};
-use crate::records::Recorded;
+use crate::io::stdout;
 
 /// Count the leaves of the game tree under each move; the last line is the total
 #[derive(clap::Args)]
@@ -23,6 +24,7 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Recorded>(self, common: &Common) -> Result<()> {
+        stdout::exit_when_closed()?;
         let game: G = common.position(self.position.as_deref())?;
         let dialect = if common.options()?.chess960 { Dialect::Chess960 } else { Dialect::Standard };
         let mut by_move = BTreeMap::new();

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use super::common::{Common, Usage};
 use super::config;
-use super::shard_files::Part;
 use crate::io::progress::{advance, progress_bar};
+use crate::io::{LockedFile, printable};
 use crate::league::play::{Entrants, Fixture, League, LeagueFile, Plan, Refereed, Tally};
 use crate::learning::Shard;
 
@@ -39,15 +39,6 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    /// Every shard may be given the same flags.
-    pub fn for_part(&self, part: Part) -> Result<Self> {
-        Ok(Self {
-            journal: self.journal.as_deref().map(|path| part.journal(path)).transpose()?,
-            record: self.record.as_deref().map(|path| part.file(path)),
-            ..*self
-        })
-    }
-
     /// Fills in from a league's file what the flags leave open. The file's own paths are marked for the shard.
     pub fn or_from(mut self, file: &LeagueFile, path: &Path, shard: Shard) -> Self {
         let placed = |name: PathBuf| folder_of(path).join(shard.own_path(&name));
@@ -62,12 +53,23 @@ impl RunFlags {
         &self,
         entrants: Entrants<G>,
         usual_journal: impl Into<PathBuf>,
+        shard: Shard,
     ) -> Result<Run<G>> {
         let journal = self.journal.clone().unwrap_or(usual_journal.into());
         if self.record.as_ref() == Some(&journal) {
             return Err(Usage("the journal and the record must be two files".into()).into());
         }
-        let league = entrants.resume(&journal, self.record.as_deref(), self.any_build)?;
+        let journal_file = shard.claim(&journal, true, LockedFile::open)?;
+        let is_empty = |path: &Path| !path.metadata().is_ok_and(|file| file.len() > 0);
+        // A record that has games before our journal has any is another shard's.
+        let may_have = |record| journal_file.path == journal && (is_empty(record) || !is_empty(&journal));
+        let record = self
+            .record
+            .as_deref()
+            .map(|path| shard.claim(path, may_have(path), LockedFile::open))
+            .transpose()?;
+        let journal = journal_file.path.clone();
+        let league = entrants.resume(journal_file, record, self.any_build)?;
         tell(&format!("Journal {}, with {} games so far", journal.display(), league.tally().games()));
         Ok(Run {
             league,
@@ -112,7 +114,7 @@ impl<G: Refereed> Run<G> {
         let fixtures = self.league.further(players, pairs);
         let games_in_the_end = self.league.tally().games() + fixtures.len() as u64;
         let names = self.league.tally().names();
-        let label = players.map(|player| names[player].as_str()).join(" against ");
+        let label = players.map(|player| printable(&names[player])).join(" against ");
         self.play(fixtures.into_iter(), Some(games_in_the_end), |_| Ok(ControlFlow::Continue(label.clone())))
     }
 
@@ -154,5 +156,5 @@ fn folder_of(file: &Path) -> &Path {
 
 /// A closed standard error must not end the games.
 fn tell(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", printable(text));
 }

@@ -8,15 +8,15 @@ use super::common::{Common, Usage};
 use super::ranking::RankingFlags;
 use crate::league::evaluation::Evaluation;
 use crate::league::import::{self, Imported, Input, Kind};
-use crate::league::play::merge_journals;
+use crate::learning::Shard;
 
-/// Say which players are preferred and how sure that is, from a payoff CSV, a PGN or a journal
+/// Say which players are preferred and how sure that is, from a payoff CSV, games or a journal
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  sigmacut rank games.pgn\n  sigmacut rank league-1of2.jsonl league-2of2.jsonl --report league.html"
 )]
 pub struct Args {
-    /// A payoff CSV, or any number of PGNs or of journals; the content tells which
+    /// A payoff CSV, or any number of journals and files of games (PGN, GGF, SGF); the content tells which
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -25,33 +25,28 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<()> {
+        self.ranking.claim_report(Shard::WHOLE)?;
         let mut inputs: Vec<Input> =
             self.files.iter().map(|path| Input::open(path)).collect::<Result<_>>()?;
-        let (kind, first) = (inputs[0].kind, self.files[0].display());
-        for other in &inputs[1..] {
-            let refusal =
-                format!("cannot merge {first} and {}: only PGNs merge, or journals", other.path.display());
-            ensure!(other.kind == kind && kind != Kind::PayoffCsv, Usage(refusal));
-        }
-        let (object, text) = match kind {
-            Kind::PayoffCsv => {
-                let Imported { content: table, notes } = import::read_payoffs(inputs.remove(0))?;
-                self.ranking.check_for_matrix()?;
-                let settings = self.ranking.settings(&table.names)?;
-                self.ranking.present_evaluation(&Evaluation {
-                    input_notes: notes,
-                    ..Evaluation::of_matrix(table, settings)?
-                })?
+        let (object, text) = if inputs.iter().any(|input| input.kind == Kind::PayoffCsv) {
+            ensure!(
+                inputs.len() == 1,
+                Usage("cannot merge a payoff table with another file; only games merge".into())
+            );
+            let Imported { content: table, notes } = import::read_payoffs(inputs.remove(0))?;
+            self.ranking.check_for_matrix()?;
+            let settings = self.ranking.settings(&table.names)?;
+            self.ranking.present_evaluation(&Evaluation {
+                input_notes: notes,
+                ..Evaluation::of_matrix(table, settings)?
+            })?
+        } else {
+            let (Imported { content: results, notes }, tally) = import::read_games(inputs)?;
+            let (mut object, text) = self.ranking.present_results(&results, notes)?;
+            if let Some(tally) = tally {
+                object["forfeits"] = serde_json::to_value(tally.forfeits())?;
             }
-            Kind::Pgn => {
-                let Imported { content: results, notes } = import::read_games(inputs)?;
-                self.ranking.present_results(&results, notes)?
-            }
-            Kind::Journal => {
-                let tally = merge_journals(inputs)?;
-                ensure!(tally.games() > 0, "{first} holds no whole game");
-                self.ranking.present(&tally)?
-            }
+            (object, text)
         };
         common.print(&object, text)
     }

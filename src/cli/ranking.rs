@@ -11,6 +11,7 @@ use crate::io::{Output, printable};
 use crate::league::evaluation::{Evaluation, Results, Settings, check_player_count};
 use crate::league::play::Tally;
 use crate::league::report::{html, json, text};
+use crate::learning::Shard;
 
 #[derive(clap::Args)]
 pub struct ErrorFlag {
@@ -59,14 +60,14 @@ impl RankingFlags {
     pub fn check(&self, names: &[String]) -> Result<()> {
         check_player_count(names.len())?;
         self.settings(names)?;
-        self.claim_report()
+        self.claim_report(Shard::WHOLE)
     }
 
     /// Keeps other writers away from the report until the command ends.
-    pub fn claim_report(&self) -> Result<()> {
+    pub fn claim_report(&self, shard: Shard) -> Result<()> {
         let mut claimed = self.claimed_report.lock();
         if let (Some(path), None) = (&self.report, &*claimed) {
-            *claimed = Some(Output::claim_sealed(path, "a report")?);
+            *claimed = Some(shard.claim(path, true, |path| Output::claim_sealed(path, "a report"))?);
         }
         Ok(())
     }

@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 
 use super::common::{Common, Usage, load_assets};
 use crate::engine::bench::nodes_per_second;
+use crate::formats::{Items, Sifter, epd};
 use crate::game::Notation;
 use crate::games::othello::problems::Problem;
 use crate::games::othello::{DISC, Othello, Square};
-use crate::io::progress::progress_bar;
-use crate::io::read_text;
-use crate::learning::text::whole_text;
+use crate::io::progress::progress_count;
+use crate::io::{Text, stdout};
 use crate::search::{Limits, Pool, Report, Unsupervised};
 
 /// Find the exact value and a best move of Othello positions; the status is 1 if a line is bad or an answer differs
@@ -38,53 +38,46 @@ struct Totals {
 
 impl Args {
     pub fn run(self, common: &Common) -> Result<()> {
-        let (problems, bad_lines) = self.problems()?;
+        let (name, mut problems) = self.problems()?;
+        let mut sifter = Sifter::new(&name, "line", log::Level::Error);
+        stdout::exit_when_closed()?;
         let options = common.options()?;
         let mut pool = load_assets::<Othello>(&options)?.pool(&options)?;
-        let (bar, mut totals) = (progress_bar(problems.len() as u64, "positions"), Totals::default());
-        common.say(" line  empties  score  move          nodes    seconds")?;
-        for (line, problem) in &problems {
+        let (bar, mut totals) = (progress_count("positions"), Totals::default());
+        while let Some((line, problem)) = &bar.suspend(|| sifter.next(&mut problems))? {
+            if sifter.sound == 1 {
+                common.say(" line  empties  score  move          nodes    seconds")?;
+            }
             let report = solve(&mut pool, &problem.game);
             bar.suspend(|| print(common, *line, problem, &report, &mut totals))?;
             bar.inc(1);
         }
         drop(bar);
+        ensure!(sifter.sound > 0, "{name} holds no position");
         let Totals { solved, with_answers, wrong, nodes, elapsed } = totals;
         let (seconds, speed) = (elapsed.as_secs_f64(), nodes_per_second(nodes, elapsed));
         common.say(format!("{solved} solved in {seconds:.3} s, {nodes} nodes, {speed} nps"))?;
         if with_answers > 0 {
             common.say(format!("{} of {with_answers} agree with their answers", with_answers - wrong))?;
         }
-        ensure!(bad_lines == 0, "{bad_lines} lines could not be read");
+        ensure!(sifter.bad == 0, "{} lines could not be read", sifter.bad);
         ensure!(wrong == 0, "{wrong} results differ from their answers");
         Ok(())
     }
 
-    /// Each with its line's number, and how many lines were bad. Those are named at once.
-    fn problems(&self) -> Result<(Vec<(usize, Problem)>, usize)> {
+    /// With the name of where they come from.
+    fn problems(&self) -> Result<(String, Items<'static, Problem>)> {
         if let Some(text) = &self.position {
             let game =
                 Othello::parse_position(text).map_err(|error| Usage(format!("--position: {error}")))?;
-            return Ok((vec![(1, game.into())], 0));
+            return Ok((String::new(), Box::new([(1, Ok(game.into()))].into_iter())));
         }
-        let (name, text) = match self.file.as_ref().filter(|path| path.as_os_str() != "-") {
-            Some(path) => (path.display().to_string(), read_text(path)?),
-            None => ("standard input".into(), whole_text(std::io::stdin())?),
-        };
-        let (mut problems, mut bad_lines) = (Vec::new(), 0);
-        for (line, problem) in
-            (1..).zip(text.lines()).filter_map(|(line, text)| Some((line, Problem::parse(text)?)))
-        {
-            match problem {
-                Ok(problem) => problems.push((line, problem)),
-                Err(cause) => {
-                    log::error!("{name}, line {line}: {cause}");
-                    bad_lines += 1;
-                }
-            }
-        }
-        ensure!(!problems.is_empty(), "{name} holds no position");
-        Ok((problems, bad_lines))
+        let text = Text::open_or_stdin(self.file.as_deref().unwrap_or("-".as_ref()))?;
+        let parse = |line: String| Problem::parse(&line).map_err(|cause| anyhow!(cause));
+        Ok((
+            text.name().into(),
+            Box::new(epd::lines(text).map(move |(number, line)| (number, line.and_then(parse)))),
+        ))
     }
 }
 
@@ -96,7 +89,7 @@ fn solve(pool: &mut Pool<Othello>, game: &Othello) -> Report<Square> {
 
 fn print(
     common: &Common,
-    line: usize,
+    line: u64,
     problem: &Problem,
     report: &Report<Square>,
     totals: &mut Totals,

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::common::{Common, Usage, within};
 use crate::engine::Playable;
+use crate::io::ensure_distinct;
 use crate::io::progress::progress_bar;
 use crate::io::{Output, printable, read_bytes, sibling};
-use crate::learning::ensure_distinct;
 use crate::learning::train::{Dataset, Recipe, Trained, Trainer, claim_checkpoint};
 use crate::search::Evaluator;
 use crate::search::alphabeta::probcut::ProbCutTable;
@@ -71,7 +71,7 @@ impl Args {
 
     fn train<G: Playable + Trained>(&self, common: &Common) -> Result<()> {
         let checkpoint = sibling(&self.output, ".checkpoint");
-        let inputs: Vec<&Path> = self.data.iter().chain(&self.from).map(PathBuf::as_path).collect();
+        let inputs: Vec<&Path> = self.data.iter().map(PathBuf::as_path).collect();
         ensure_distinct(&[&self.output, &checkpoint], &inputs)?;
         let is_ours = |_: &_| read_bytes(&self.output).is_ok_and(|bytes| G::read_evaluator(&bytes).is_ok());
         let mut output = Output::claim(&self.output, &format!("{} weights", G::NAME), is_ours)?;

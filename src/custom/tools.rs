@@ -7,12 +7,12 @@ use anyhow::{Result, bail};
 use super::search::{LEAD, OwnEvaluation};
 use super::{Custom, Rules};
 use crate::engine::{Playable, Shown};
+use crate::formats::Recorded;
 use crate::game::{Game, Outcome, Score};
-use crate::league::play::{Opening, Refereed, by_line};
+use crate::league::play::Refereed;
 use crate::learning::SelfPlay;
 use crate::learning::probcut::{Calibrated, Design, Pairs};
 use crate::protocol::Protocol;
-use crate::records::Recorded;
 use crate::search::Depth;
 
 impl<R: Rules> Playable for Custom<R> {
@@ -68,10 +68,6 @@ impl<R: Rules> Recorded for Custom<R> {}
 impl<R: Rules> Refereed for Custom<R> {
     const PROTOCOL: Protocol = Protocol::Uci;
     const RANDOM_PLIES: usize = 4;
-
-    fn read_openings(&self, text: &str) -> Result<Vec<Opening>> {
-        by_line(text, |line| Opening::new(self, &self.read_line(line)?.moves().collect::<Vec<_>>()))
-    }
 
     fn ending(&self) -> &'static str {
         if self.outcome() == Some(Outcome::Loss) { "won by the rules" } else { "drawn by the rules" }

@@ -5,13 +5,13 @@ use std::io::Cursor;
 
 use super::fuzz;
 use crate::engine::Playable;
+use crate::formats::problems;
 use crate::games::chess::Chess;
 use crate::games::gomoku::Gomoku;
 use crate::games::othello::Othello;
+use crate::io::Text;
 use crate::league::import::{Input, Kind, read_games, read_payoffs};
-use crate::league::play::{LeagueFile, Refereed, merge_journals};
-use crate::learning::text::whole_text;
-use crate::records::problems;
+use crate::league::play::{LeagueFile, Refereed};
 use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Limits, Pool, Unsupervised};
 
@@ -26,13 +26,12 @@ fn positions_and_games<G: Playable + Refereed>(samples: &[&[u8]]) {
     };
     let like = G::default();
     fuzz(samples, 1, |bytes| {
-        let text = whole_text(Cursor::new(bytes.to_vec())).unwrap();
-        let _ = like.read_openings(&text);
-        let games = G::read_binary_games(bytes).unwrap_or_else(|| like.read_games(&text)).unwrap_or_default();
-        let games: Vec<_> = games.into_iter().filter_map(|(_, game)| game.ok()).collect();
+        let text = || Text::new("file", Cursor::new(bytes.to_vec())).unwrap();
+        let games: Vec<_> = like.read_games(text()).filter_map(|(_, game)| game.ok()).collect();
         games.iter().for_each(|game| drop(G::write(game)));
-        let suite = problems(&like, &text).into_iter().filter_map(|(_, problem)| Some(problem.ok()?.game));
-        let positions = games.iter().map(|game| game.position()).chain(suite).chain(like.parse_alike(&text));
+        let suite = problems(&like, text()).filter_map(|(_, problem)| Some(problem.ok()?.game));
+        let positions =
+            games.iter().map(|game| game.position()).chain(suite).chain(like.parse_alike(text().head()));
         positions.map(|game| exercise(&game)).filter(|text| !text.is_empty()).count() > 0
     });
 }
@@ -44,6 +43,7 @@ fn chess_positions_and_games() {
         b"nrkb1rbq/pppppppp/8/8/8/8/PPPPPPPP/NRKB1RBQ b FBfb - bm e5 Nb6; am a6; dm 3; id \"a;b\";",
         b"[White \"A\"]\n[FEN \"4k3/P7/8/8/8/8/8/4K2R w K - 0 1\"]\n1. O-O {x} (1. a8=Q+) Kd7 $2 2. a8=N 1/2-1/2",
         b"startpos moves e2e4 d5 exd5 g8f6",
+"1 e4 -- 2. ♘f3!? ± Z0 ½ - ½".as_bytes(),
     ]);
 }
 
@@ -68,6 +68,7 @@ fn gomoku_positions_and_games() {
         b"renju 15x15 h8i9h9i8h10g7; bm h7; win",
         b"caro 5/1PPP1/2p*1/1pp2/5 b",
         b"0,0, 1,-1, 2,3",
+        b"renju 1. h8 a1 2. i8 pass g9a5g10a7g8",
         b"(;GM[4]SZ[9:12]RU[standard]AB[aa][ab]AW[ba];W[ee];B[ef]C[x\\]])",
         b"Piskvorky 20x20, 11:11, 0\n8,8,0\n20,9,15\nA.zip\nB.zip\n-1\n1,Renju",
         b"id\tkind\tmoves\np\tVCF\th8i9",
@@ -84,13 +85,22 @@ fn results_and_league_files() {
     let league = "games = 8\n[limits]\ntc = '40/1+0.1'\n[[player]]\nnodes = 9\nvary = { Hash = [1, 2] }";
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("results");
-    fuzz(&[&journal, pgn, ",a,b\na,0.5,0.25\nb,0.75,0.5", league], 1, |bytes| {
-        fs::write(&path, bytes).unwrap();
-        let is_results = Input::open(&path).is_ok_and(|input| match input.kind {
-            Kind::Journal => merge_journals(vec![input]).map(|tally| tally.results()).is_ok(),
-            Kind::Pgn => read_games(vec![input]).is_ok(),
-            Kind::PayoffCsv => read_payoffs(input).is_ok(),
-        });
-        LeagueFile::read(&path).is_ok() || is_results
-    });
+    fuzz(
+        &[
+            &journal,
+            pgn,
+            "(;GM[Othello]PB[a]PW[b]RE[+2.0:r]B[F5//0]W[D6/1/2];)",
+            ",a,b\na,0.5,0.25\nb,0.75,0.5",
+            league,
+        ],
+        1,
+        |bytes| {
+            fs::write(&path, bytes).unwrap();
+            let is_results = Input::open(&path).is_ok_and(|input| match input.kind {
+                Kind::Journal | Kind::Games(_) => read_games(vec![input]).is_ok(),
+                Kind::PayoffCsv => read_payoffs(input).is_ok(),
+            });
+            LeagueFile::read(&path).is_ok() || is_results
+        },
+    );
 }

@@ -54,13 +54,19 @@ impl<R: BufRead> Lines<R> {
         &mut self.input
     }
 
+    /// Shows `skip` what has arrived, and goes past as many bytes as it returns. They must be lines that end in LF.
+    pub fn skip_lines(&mut self, skip: impl FnOnce(&[u8]) -> usize) -> io::Result<()> {
+        self.finish_line()?;
+        let buffer = self.input.fill_buf()?;
+        let skipped = &buffer[..skip(buffer)];
+        let length = skipped.len();
+        self.number += memchr::memchr_iter(b'\n', skipped).count() as u64;
+        self.consume(length);
+        Ok(())
+    }
+
     pub fn next_line(&mut self) -> io::Result<Option<Line<'_>>> {
-        while self.is_within_line {
-            self.read_to_line_end()?;
-        }
-        if std::mem::take(&mut self.follows_cr) && self.input.fill_buf()?.starts_with(b"\n") {
-            self.consume(1);
-        }
+        self.finish_line()?;
         let offset = self.offset;
         let end = self.read_to_line_end()?;
         if end == LineEnd::EndOfInput && self.line.is_empty() {
@@ -68,6 +74,16 @@ impl<R: BufRead> Lines<R> {
         }
         self.number += 1;
         Ok(Some(Line { bytes: &self.line, end, number: self.number, offset }))
+    }
+
+    fn finish_line(&mut self) -> io::Result<()> {
+        while self.is_within_line {
+            self.read_to_line_end()?;
+        }
+        if std::mem::take(&mut self.follows_cr) && self.input.fill_buf()?.starts_with(b"\n") {
+            self.consume(1);
+        }
+        Ok(())
     }
 
     fn read_to_line_end(&mut self) -> io::Result<LineEnd> {

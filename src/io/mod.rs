@@ -1,5 +1,6 @@
 //! Text in and files out. Every file of a user's is read and written through here.
 
+mod distinct;
 mod lines;
 mod lock;
 pub mod markup;
@@ -11,7 +12,8 @@ mod seal;
 pub mod stdout;
 mod text;
 
-pub use lines::{Line, LineEnd, Lines};
+pub use distinct::ensure_distinct;
+pub use lines::{LineEnd, Lines};
 pub use lock::{InUse, LockedFile};
 pub use output::{Output, sibling};
 pub use printable::printable;

@@ -48,8 +48,15 @@ impl Output {
 
     /// For text, which must hold [`super::BLANK_SEAL`]. Only an unedited file of the same `kind` is replaced.
     pub fn claim_sealed(path: &Path, kind: &str) -> Result<Self> {
-        let is_intact = |file: &File| Seal::of(file, kind).ok().flatten().is_some_and(|it| it.is_intact());
-        Ok(Self { sealed_kind: Some(kind.into()), ..Self::claim(path, kind, is_intact)? })
+        Self::claim_sealed_or(path, kind, || false)
+    }
+
+    /// Also replaces a file without a seal if `is_unedited` can tell.
+    pub fn claim_sealed_or(path: &Path, kind: &str, is_unedited: impl FnOnce() -> bool) -> Result<Self> {
+        let is_ours = |file: &File| {
+            Seal::of(file, kind).is_ok_and(|seal| seal.map_or_else(is_unedited, |it| it.is_intact()))
+        };
+        Ok(Self { sealed_kind: Some(kind.into()), ..Self::claim(path, kind, is_ours)? })
     }
 
     pub fn path(&self) -> &Path {

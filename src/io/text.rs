@@ -88,7 +88,7 @@ impl Text {
     }
 
     pub fn is_binary(&self) -> bool {
-        self.head().contains('\0')
+        self.head().contains(|sign| sign < '\u{7}')
     }
 
     /// The bytes, for a file that has turned out to be of a binary format.
@@ -110,6 +110,11 @@ impl Text {
     /// The line that was read last.
     pub fn line(&self) -> &str {
         &self.line
+    }
+
+    /// See [`Lines::skip_lines`]. Such lines are not decoded.
+    pub fn skip_lines(&mut self, skip: impl FnOnce(&[u8]) -> usize) -> Result<()> {
+        self.lines.skip_lines(skip).with_context(|| format!("cannot read {}", self.name))
     }
 
     pub fn next_line(&mut self) -> Result<Option<&str>> {

@@ -1,18 +1,15 @@
 //! Learning from self-play: data, weights and ProbCut tables.
 
 pub mod datagen;
-mod distinct_files;
 mod jobs;
 pub mod merge;
 pub mod probcut;
 pub mod records;
 mod self_play;
 mod shard;
-pub mod text;
 pub mod train;
 pub mod wdl_fit;
 
-pub use distinct_files::ensure_distinct;
 pub use self_play::SelfPlay;
 pub use shard::Shard;
 

@@ -4,6 +4,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use anyhow::Result;
+
+use crate::io::InUse;
+
 /// One of several equal parts of a list of jobs, which are dealt out in turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
@@ -30,6 +34,21 @@ impl Shard {
     /// All the parts of which this is one, in order.
     pub fn siblings(self) -> impl Iterator<Item = Self> {
         (0..self.count).map(move |index| Self { index, ..self })
+    }
+
+    /// Claims a file whose name all shards may have been given. The first to come has that name, if `is_free`,
+    /// and the others have their own from then on.
+    pub fn claim<T>(self, path: &Path, is_free: bool, open: impl Fn(&Path) -> Result<T>) -> Result<T> {
+        let own = self.own_path(path);
+        let is_marked = path
+            .with_extension("")
+            .to_string_lossy()
+            .ends_with(&*self.own_path("".as_ref()).to_string_lossy());
+        match is_marked {
+            true => open(path),
+            false if own.exists() || !is_free => open(&own),
+            false => open(path).or_else(|error| if error.is::<InUse>() { open(&own) } else { Err(error) }),
+        }
     }
 
     /// `path`, marked so that it differs from the other shards' files.

@@ -1,156 +1,152 @@
 //! `analyze` on whole games.
 
-use std::collections::VecDeque;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{Seek, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_64;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use xxhash_rust::xxh3::Xxh3;
 
-use super::{Args, score_and_mate};
-use crate::analysis::{Analyst, Review, Verdict, graph};
+use super::Args;
+use super::presentation::presentation;
+use crate::analysis::{Analyst, Graph, Review, annotate};
 use crate::cli::common::{Common, Usage};
 use crate::engine::Playable;
-use crate::game::Side;
-use crate::io::Output;
-use crate::io::printable;
-use crate::io::progress::{advance, progress_bar};
-use crate::io::record_file::Format;
-use crate::io::record_file::Journal;
-use crate::io::sibling;
-use crate::records::{Mark, Record, Recorded};
+use crate::formats::{Record, Recorded, SEAL_TAG};
+use crate::game::Move;
+use crate::io::progress::progress_count;
+use crate::io::record_file::{Format, Journal};
+use crate::io::{BLANK_SEAL, Output, ensure_distinct, sibling};
 use crate::search::Limits;
 
-const REVIEWS: Format = Format { name: "sigmacut-reviews", version: 1 };
-const ANNOTATOR: &str = "Sigmacut analyze";
+const REVIEWS: Format = Format { name: "sigmacut-reviews", version: 2 };
 
-pub struct Work<'a> {
-    pub common: &'a Common,
-    pub args: &'a Args,
-    pub limits: Limits,
-    pub input: &'a [u8],
-}
-
-impl Work<'_> {
-    pub fn run<G: Playable + Recorded>(
-        &self,
-        analyst: &mut Analyst<G>,
-        games: Vec<(usize, Record<G>)>,
-    ) -> Result<()> {
-        self.check_outputs()?;
-        let (mut journal, mut earlier) = (None, VecDeque::new());
-        if let Some(path) = self.checkpoint() {
-            let search =
-                format!("{:?} {:?} {:?}", self.limits, analyst.options.variant, analyst.options.list());
-            let [input, search] =
-                [self.input, search.as_bytes()].map(|bytes| format!("{:016x}", xxh3_64(bytes)));
-            let replay = |bytes: &[u8]| {
-                serde_json::from_slice(bytes).map(|it| earlier.push_back(it)).map_err(Into::into)
-            };
-            journal =
-                Some(Journal::resume(&path, REVIEWS, &json!({ "input": input, "search": search }), replay)?);
-        }
-        let plies = |count| games.iter().take(count).map(|(_, record)| record.turns.len() as u64).sum();
-        let bar = progress_bar(plies(games.len()), "moves");
-        advance(&bar, plies(earlier.len()));
-        let mut reviewed = Vec::new();
-        for (line, record) in games {
-            let review = match earlier.pop_front() {
-                Some(review) => review,
-                None => {
-                    let limits = Limits { answers_early: true, ..self.limits };
-                    let review = analyst.review(&record, limits, || bar.inc(1));
-                    journal
-                        .iter_mut()
-                        .try_for_each(|journal| journal.append(&serde_json::to_vec(&review)?))?;
-                    review
-                }
-            };
-            let (value, text) = presentation(line, &record, &review);
-            bar.suspend(|| self.common.print(&value, text))?;
-            reviewed.extend(journal.is_some().then_some((record, review)));
-        }
-        drop((bar, journal));
-        self.write(reviewed)
-    }
-
-    /// Where the finished games are kept until the files are written.
-    fn checkpoint(&self) -> Option<PathBuf> {
-        self.args.record.as_deref().or(self.args.graph.as_deref()).map(|path| sibling(path, ".checkpoint"))
-    }
-
-    fn check_outputs(&self) -> Result<()> {
-        let Args { file, record, graph, .. } = self.args;
-        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let [file, record_path, graph_path] =
-            [file, record, graph].map(|path| path.as_deref().and_then(real));
-        let is_distinct = record_path.is_none() || record_path != file && record_path != graph_path;
-        ensure!(is_distinct, Usage("the input, the record and the graph must be different files".into()));
-        // Only an earlier analysis is replaced, never a file of someone's games.
-        record.iter().try_for_each(|path| Output::claim_sealed(path, "a review").map(drop))?;
-        graph.iter().try_for_each(|path| Output::claim_sealed(path, "a graph").map(drop))
-    }
-
-    fn write<G: Recorded>(&self, reviewed: Vec<(Record<G>, Review)>) -> Result<()> {
-        if let Some(path) = &self.args.graph {
-            Output::claim_sealed(path, "a graph")?.write(graph::svg(&reviewed).as_bytes())?;
-        }
-        if let Some(path) = &self.args.record {
-            let annotated = |(mut record, review): (Record<G>, Review)| {
-                review.annotate(&mut record);
-                record.tags.retain(|(name, _)| name != G::ANNOTATOR_TAG);
-                record.tags.insert(0, (G::ANNOTATOR_TAG.into(), ANNOTATOR.into()));
-                G::write(&record)
-            };
-            Output::claim_sealed(path, "a review")?
-                .write(reviewed.into_iter().map(annotated).collect::<String>().as_bytes())?;
-        }
-        let remove = |path: PathBuf| {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
+/// Reviews the games that `next_game` gives, each with its line.
+pub fn review<G: Playable + Recorded>(
+    common: &Common,
+    args: &Args,
+    analyst: &mut Analyst<G>,
+    limits: Limits,
+    mut next_game: impl FnMut() -> Result<Option<(u64, Record<G>)>>,
+) -> Result<()> {
+    let mut files = Files::claim::<G>(args)?;
+    let Some(first) = next_game()? else { return Ok(()) };
+    let Limits { move_time, depth, nodes, .. } = limits;
+    let options: Vec<_> = common.assignments().map(|it| [it.name, it.value]).collect();
+    let settings = json!({ "movetime": move_time.map(|it| it.as_millis() as u64), "depth": depth, "nodes": nodes, "options": options });
+    let output = args.record.as_ref().or(args.graph.as_ref());
+    let mut checkpoint =
+        output.map(|path| Checkpoint::open(sibling(path, ".checkpoint"), &settings)).transpose()?;
+    let (bar, mut next) = (progress_count("moves"), Some(first));
+    while let Some((line, record)) = next {
+        let mut search = || analyst.review(&record, Limits { answers_early: true, ..limits }, || bar.inc(1));
+        let review = match &mut checkpoint {
+            Some(checkpoint) => checkpoint.review_or(&record, search)?,
+            None => search(),
         };
-        self.checkpoint().map_or(Ok(()), remove)
+        let (value, text) = presentation(line, &record, &review);
+        bar.suspend(|| common.print(&value, text))?;
+        files.add(record, &review).context("cannot write a temporary file")?;
+        next = bar.suspend(&mut next_game)?;
+    }
+    drop(bar);
+    files.finish()?;
+    checkpoint.map_or(Ok(()), Checkpoint::remove)
+}
+
+/// The files that were asked for, each with what it has got so far.
+struct Files {
+    record: Option<(Output, File)>,
+    graph: Option<(Output, Graph)>,
+    is_sealed: bool,
+}
+
+impl Files {
+    fn claim<G: Recorded>(Args { file, record, graph, .. }: &Args) -> Result<Self> {
+        let outputs: Vec<_> = [record, graph].into_iter().filter_map(Option::as_deref).collect();
+        let remedy = "the input, the record and the graph must be different files";
+        ensure_distinct(&outputs, file.as_deref().as_slice())
+            .map_err(|error| Usage(format!("{remedy}: {error}")))?;
+        let record =
+            record.as_ref().map(|path| Output::claim_sealed(path, &format!("a review of {}", G::NAME)));
+        let graph = graph.as_ref().map(|path| Output::claim_sealed(path, "a graph of games"));
+        Ok(Self {
+            record: record.map(|output| anyhow::Ok((output?, tempfile::tempfile()?))).transpose()?,
+            graph: graph.map(|output| anyhow::Ok((output?, Graph::new()?))).transpose()?,
+            is_sealed: false,
+        })
+    }
+
+    fn add<G: Recorded>(&mut self, mut record: Record<G>, review: &Review) -> std::io::Result<()> {
+        if let Some((_, graph)) = &mut self.graph {
+            graph.add(&record, review)?;
+        }
+        let Some((_, games)) = &mut self.record else { return Ok(()) };
+        record.tree.remove_tags(&[SEAL_TAG]);
+        if !std::mem::replace(&mut self.is_sealed, true) {
+            record.tree.lead_with_tags(&[(SEAL_TAG, BLANK_SEAL)]);
+        }
+        annotate(&mut record, review);
+        games.write_all(G::write(&record).as_bytes())
+    }
+
+    fn finish(self) -> Result<()> {
+        if let Some((mut output, mut games)) = self.record {
+            games.rewind()?;
+            output.write(games)?;
+        }
+        self.graph.map_or(Ok(()), |(mut output, graph)| output.write(graph.finish()?))
     }
 }
 
-/// One game as JSON and as a table.
-fn presentation<G: Recorded>(line: usize, record: &Record<G>, review: &Review) -> (Value, String) {
-    let (players, mut game, mut moves) = (record.players(), record.start.clone(), Vec::new());
-    let mut text = format!("{} - {}", printable(&players[0]), printable(&players[1]));
-    text += "\n        move        score     loss  best line";
-    for (ply, (mv, verdict)) in record.moves().zip(&review.0).enumerate() {
-        let (name, best_line) = (game.written_move(mv), verdict.best_line());
-        let ((score, mate), (best_score, best_mate)) =
-            (score_and_mate(verdict.score), score_and_mate(verdict.best_score));
-        let pv = game.written_moves(&best_line);
-        moves.push(json!({
-            "ply": ply + 1, "side": G::SIDES[game.side_to_move() as usize], "move": name, "score": score, "mate": mate,
-            "best": pv.first(), "best_score": best_score, "best_mate": best_mate, "pv": pv, "depth": verdict.depth,
-            "loss": verdict.loss(), "points": verdict.points, "points_lost": verdict.points_lost, "mark": verdict.mark(),
-        }));
-        let marked = name + verdict.mark().map_or("", Mark::sign);
-        text += &format!("\n{:>6}  {marked:9} {:>7}", game.move_number(ply), verdict.score.signed());
-        text.extend((verdict.loss() > 0).then(|| format!(" {:8.2}", f64::from(verdict.loss()) / 100.0)));
-        text.extend(verdict.mark().map(|_| format!("  {}", game.written_line(&best_line))));
-        game.play(mv);
-    }
-    let summaries = [Side::First, Side::Second].map(|side| {
-        let own = review.by_side(record.start.side_to_move()).filter(|&(mover, _)| mover == side);
-        let (value, summary) = summary(&own.map(|(_, verdict)| verdict).collect::<Vec<_>>());
-        text += &format!("\n{}: {summary}", printable(&players[side as usize]));
-        value
-    });
-    (json!({ "line": line, "players": players, "moves": moves, "summary": summaries }), text + "\n")
+/// Keeps the finished reviews until the files are written.
+struct Checkpoint {
+    path: PathBuf,
+    journal: Journal,
 }
 
-fn summary(verdicts: &[&Verdict]) -> (Value, String) {
-    let count = |mark| verdicts.iter().filter(|verdict| verdict.mark() == Some(mark)).count();
-    let [inaccuracies, mistakes, blunders] = Mark::ALL.map(count);
-    let points_lost = verdicts.iter().fold(0.0, |sum, verdict| sum + verdict.points_lost);
-    (
-        json!({ "inaccuracies": inaccuracies, "mistakes": mistakes, "blunders": blunders, "points_lost": points_lost }),
-        format!(
-            "inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}; {points_lost:.2} expected points lost"
-        ),
-    )
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    /// With a hash of the game.
+    Version2 {
+        game: u64,
+        review: Review,
+    },
+    Version1(Review),
+}
+
+impl Checkpoint {
+    fn open(path: PathBuf, settings: &impl Serialize) -> Result<Self> {
+        Ok(Self { journal: Journal::open(&path, REVIEWS, settings)?, path })
+    }
+
+    fn review_or<G: Recorded>(
+        &mut self,
+        record: &Record<G>,
+        search: impl FnOnce() -> Review,
+    ) -> Result<Review> {
+        let mut hasher = Xxh3::with_seed(record.start.key());
+        record.moves().for_each(|mv| hasher.update(&mv.to_bits().get().to_le_bytes()));
+        let game = hasher.digest();
+        let stored = self.journal.next_if(|bytes| match serde_json::from_slice(bytes).ok()? {
+            Stored::Version2 { game: stored, review } => Some((stored, review)),
+            Stored::Version1(review) => review.fits(record).then_some((game, review)),
+        })?;
+        if let Some((stored, review)) = stored {
+            let shown = self.path.display();
+            ensure!(stored == game, "{shown} was begun with other games; use the same input or another file");
+            return Ok(review);
+        }
+        let review = search();
+        self.journal.append(&serde_json::to_vec(&Stored::Version2 { game, review: review.clone() })?)?;
+        Ok(review)
+    }
+
+    fn remove(self) -> Result<()> {
+        drop(self.journal);
+        fs::remove_file(&self.path).with_context(|| format!("cannot remove {}", self.path.display()))
+    }
 }

@@ -2,24 +2,20 @@
 
 mod games;
 mod positions;
+mod presentation;
 
-use std::fs::File;
-use std::io::{self, Cursor};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::common::{Common, Usage, load_assets};
 use crate::analysis::Analyst;
 use crate::engine::{Playable, Shown};
-use crate::games::GameName;
-use crate::io::printable;
-use crate::io::read_text;
-use crate::learning::text::whole_bytes;
-use crate::learning::text::whole_text;
-use crate::records::{Items, Recorded, problems};
+use crate::formats::{GameTree, Recorded, Sifter, Source, ggf, problems, sgf};
+use crate::games::{GameName, gomoku, othello};
+use crate::io::{Text, stdout};
 use crate::search::{Depth, Limits, MAX_DEPTH};
 
 const EXAMPLES: &str = "\
@@ -76,9 +72,17 @@ impl Args {
     pub fn implied_game(&self) -> Option<GameName> {
         let path = self.file.as_ref()?;
         match path.extension()?.to_ascii_lowercase().to_str()? {
-            "sgf" if read_text(path).is_ok_and(|text| text.contains("GM[2]")) => Some(GameName::Othello),
             "obf" | "ggf" | "wtb" => Some(GameName::Othello),
-            "psq" | "sgf" => Some(GameName::Gomoku),
+            "psq" => Some(GameName::Gomoku),
+            "sgf" => {
+                let trees = Text::open(path).ok().filter(|_| path.is_file()).into_iter().flat_map(sgf::read);
+                Some(
+                    trees
+                        .filter_map(|(_, tree)| game_of(&tree.ok()?).ok())
+                        .next()
+                        .unwrap_or(GameName::Gomoku),
+                )
+            }
             _ => None,
         }
     }
@@ -86,45 +90,45 @@ impl Args {
     pub fn run<G: Playable + Recorded>(self, common: &Common) -> Result<()> {
         let options = common.options()?;
         let like: G = options.variant.start();
-        let chosen_lines =
-            self.lines.map(usize::from).or(Some(options.multi_pv as usize).filter(|&it| it > 1));
+        let lines = self.lines.map(usize::from).or(Some(options.multi_pv as usize).filter(|&it| it > 1));
         let mut analyst = Analyst::new(&load_assets::<G>(&options)?, options)?;
+        let writes = self.record.is_some() || self.graph.is_some();
+        if !writes {
+            stdout::exit_when_closed()?;
+        }
         let Some(path) = &self.file else {
-            let (game, lines) =
-                (common.position(self.position.as_deref())?, chosen_lines.unwrap_or(USUAL_LINES));
+            let (game, lines) = (common.position(self.position.as_deref())?, lines.unwrap_or(USUAL_LINES));
             return positions::one(common, &mut analyst, &game, self.limits(POSITION_TIME), lines);
         };
-        let (name, bytes) = read(path)?;
-        let text = whole_text(Cursor::new(bytes.clone())).with_context(|| name.clone())?;
-        let binary = G::read_binary_games(&bytes);
-        ensure!(
-            binary.is_some() || !text.contains('\0'),
-            "{name} is not text, and no file of {} games",
-            G::NAME
-        );
-        let writes = self.record.is_some() || self.graph.is_some();
-        if binary.is_some()
-            || self.contents.map_or(writes || G::holds_games(&text), |it| it == Contents::Games)
+        let text = Text::open_or_stdin(path)?;
+        let (name, is_binary, holds_games) =
+            (text.name().to_owned(), text.is_binary(), G::holds_games(text.head()));
+        ensure!(!is_binary || holds_games, "{name} is not text, and no file of {} games", G::NAME);
+        let mut sifter = Sifter::new(&name, if is_binary { "game" } else { "line" }, log::Level::Error);
+        let (noun, plural) = if is_binary
+            || self.contents.map_or(writes || holds_games, |it| it == Contents::Games)
         {
-            let unit = if binary.is_some() { "game" } else { "line" };
-            let games = binary.unwrap_or_else(|| like.read_games(&text)).with_context(|| name.clone())?;
-            let (games, faults) = sound_items(games, &name, unit, "game")?;
-            let work = games::Work { common, limits: self.limits(MOVE_TIME), input: &bytes, args: &self };
-            work.run(&mut analyst, games)?;
-            ensure!(faults == 0, "{faults} of the games could not be read");
+            let checks_game =
+                common.is_game_implied() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"));
+            let read = |source| {
+                if checks_game && let Source::Tree(_, tree) = &source {
+                    let game = game_of(tree)?.name();
+                    ensure!(game == G::NAME, "this is a game of {game} among games of {}", G::NAME);
+                }
+                like.read_source(source)
+            };
+            let mut games = like.split_games(text).map(|(line, source)| (line, source.and_then(read)));
+            games::review(common, &self, &mut analyst, self.limits(MOVE_TIME), || sifter.next(&mut games))?;
+            ("game", "games")
         } else if writes {
             bail!(Usage("--record and --graph are for games, not for a suite".into()));
         } else {
-            let (suite, faults) = sound_items(problems(&like, &text), &name, "line", "position")?;
-            positions::suite(
-                common,
-                &mut analyst,
-                &suite,
-                self.limits(POSITION_TIME),
-                chosen_lines.unwrap_or(1),
-            )?;
-            ensure!(faults == 0, "{faults} of the lines could not be read");
-        }
+            let (mut suite, limits) = (problems(&like, text), self.limits(POSITION_TIME));
+            positions::suite(common, &mut analyst, limits, lines.unwrap_or(1), || sifter.next(&mut suite))?;
+            ("position", "lines")
+        };
+        ensure!(sifter.sound > 0, "{name} holds no {noun}; is --game right?");
+        ensure!(sifter.bad == 0, "{} of the {plural} could not be read", sifter.bad);
         Ok(())
     }
 
@@ -135,30 +139,17 @@ impl Args {
     }
 }
 
-fn read(path: &Path) -> Result<(String, Vec<u8>)> {
-    if path.as_os_str() == "-" {
-        return Ok(("standard input".into(), whole_bytes(io::stdin())?));
+/// GoGui does not say which game it has saved, but few moves are legal in Othello.
+fn game_of(tree: &GameTree) -> Result<GameName> {
+    let is_othello = || tree.tag("SZ") == Some("8") && othello::sgf::read(tree).is_ok();
+    match tree.tag("GM") {
+        Some(othello::sgf::GAME_TYPE) => Ok(GameName::Othello),
+        Some(gomoku::sgf::GAME_TYPE) => Ok(GameName::Gomoku),
+        Some("1") => bail!("GM[1] is a game of Go; if it is really Gomoku or Othello, say so with --game"),
+        Some(_) if ggf::is_ggf(tree) => Ok(GameName::Othello),
+        Some(other) => bail!("GM[{other}] is neither Gomoku nor Othello"),
+        None => Ok(if is_othello() { GameName::Othello } else { GameName::Gomoku }),
     }
-    let bytes = File::open(path).map_err(Into::into).and_then(whole_bytes);
-    Ok((path.display().to_string(), bytes.with_context(|| format!("cannot read {}", path.display()))?))
-}
-
-/// The items that could be read, and how many could not. Those are named at once.
-fn sound_items<T>(items: Items<T>, file: &str, unit: &str, noun: &str) -> Result<(Vec<(usize, T)>, usize)> {
-    const MOST_NAMED: usize = 20;
-    let (mut sound, mut faults) = (Vec::new(), 0);
-    for (place, item) in items {
-        match item {
-            Ok(item) => sound.push((place, item)),
-            Err(error) if faults < MOST_NAMED => {
-                log::error!("{file}, {unit} {place}: {}", printable(&format!("{error:#}")));
-                faults += 1;
-            }
-            Err(_) => faults += 1,
-        }
-    }
-    ensure!(!sound.is_empty(), "{file} holds no {noun}; is --game right?");
-    Ok((sound, faults))
 }
 
 /// A score in hundredths and the moves to a mate, of which one is null.

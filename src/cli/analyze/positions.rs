@@ -7,10 +7,10 @@ use super::score_and_mate;
 use crate::analysis::Analyst;
 use crate::cli::common::Common;
 use crate::engine::Playable;
+use crate::formats::{Answer, Problem, Recorded};
 use crate::game::Dialect;
 use crate::io::printable;
-use crate::io::progress::progress_bar;
-use crate::records::{Answer, Problem, Recorded};
+use crate::io::progress::progress_count;
 use crate::search::{Certainty, Limits, Line, Report};
 
 pub fn one<G: Playable + Recorded>(
@@ -39,19 +39,22 @@ pub fn one<G: Playable + Recorded>(
 pub fn suite<G: Playable + Recorded>(
     common: &Common,
     analyst: &mut Analyst<G>,
-    problems: &[(usize, Problem<G>)],
     limits: Limits,
     lines: usize,
+    mut next_problem: impl FnMut() -> Result<Option<(u64, Problem<G>)>>,
 ) -> Result<()> {
-    let (bar, mut verdicts) = (progress_bar(problems.len() as u64, "positions"), Vec::new());
-    common.say(" line  id                result  depth    score  best line")?;
-    for (number, Problem { id, game, answers }) in problems {
+    let (bar, mut right, mut answered) = (progress_count("positions"), 0, 0);
+    while let Some((number, Problem { id, game, answers })) = &bar.suspend(&mut next_problem)? {
+        if bar.position() == 0 {
+            common.say(" line  id                result  depth    score  best line")?;
+        }
         analyst.clear();
         let report = analyst.search(game, Limits { answers_early: true, ..limits }, lines);
         let Line { score, ref moves, .. } = report.lines[0];
         let is_right = answers.iter().all(|answer| answer.is_met_by(moves.first(), score));
         let correct = (!answers.is_empty()).then_some(is_right);
-        verdicts.extend(correct);
+        (right, answered) =
+            (right + u64::from(correct == Some(true)), answered + u64::from(correct.is_some()));
         let expected = answers.iter().map(|it| answer_text(analyst, game, it)).collect::<Vec<_>>().join(", ");
         let mut value = description(analyst, game, &report);
         (value["line"], value["id"], value["correct"]) = (json!(number), json!(id), json!(correct));
@@ -65,18 +68,23 @@ pub fn suite<G: Playable + Recorded>(
         bar.suspend(|| common.print(&value, text))?;
         bar.inc(1);
     }
+    let positions = bar.position();
     drop(bar);
-    match (verdicts.iter().filter(|&&is_right| is_right).count(), verdicts.len()) {
-        (_, 0) => common.say(format!("{} positions, none with an answer", problems.len())),
-        (right, all) => {
-            common.say(format!("{right} of {all} right, {:.1}%", 100.0 * right as f64 / all as f64))
+    match (positions, answered) {
+        (0, _) => Ok(()),
+        (all, 0) => common.say(format!("{all} positions, none with an answer")),
+        _ => {
+            common.say(format!("{right} of {answered} right, {:.1}%", 100.0 * right as f64 / answered as f64))
         }
     }
 }
 
 fn line_text<G: Playable + Recorded>(analyst: &Analyst<G>, game: &G, line: &Line<G::Move>) -> String {
-    let moves =
-        if line.moves.is_empty() { "the game is over".into() } else { game.written_line(&line.moves) };
+    let moves = if line.moves.is_empty() {
+        game.foul().unwrap_or("the game is over").into()
+    } else {
+        game.written_line(&line.moves)
+    };
     format!("{:>8}  {moves}", analyst.show(game, line.score).signed())
 }
 
@@ -103,6 +111,6 @@ fn description<G: Playable + Recorded>(analyst: &Analyst<G>, game: &G, report: &
         "position": game.position_text(Dialect::Standard), "side": G::SIDES[game.side_to_move() as usize],
         "move": lines[0]["move"], "score": lines[0]["score"], "mate": lines[0]["mate"], "lines": lines,
         "depth": report.depth, "certainty": report.certainty.to_string(),
-        "nodes": report.nodes, "seconds": report.elapsed.as_secs_f64(),
+        "foul": game.foul(), "nodes": report.nodes, "seconds": report.elapsed.as_secs_f64(),
     })
 }

@@ -11,6 +11,9 @@ use super::Chess;
 use super::moves::Man;
 use super::position::FIFTY_MOVE_PLIES;
 
+/// By [`Man::index`]. No man is a digit.
+const LETTERS: &[u8; 16] = b"PNBRQK00pnbrqk00";
+
 /// Where each kind of man stands, by colour and piece.
 type Men = [[BitBoard; Piece::NUM]; Color::NUM];
 
@@ -85,12 +88,13 @@ pub fn write(game: &Chess, names_rooks: bool) -> String {
         if color == Color::White { letter.to_ascii_uppercase() as u8 } else { letter as u8 }
     };
     for rank in Rank::ALL.into_iter().rev() {
-        for file in File::ALL {
-            match (game.state().man_on(Square::new(file, rank)), text.last_mut()) {
-                (Man::NONE, Some(run @ b'1'..=b'7')) => *run += 1,
-                (Man::NONE, _) => text.push(b'1'),
-                (man, _) => text.push(in_case(Piece::index(man.kind()).into(), man.color())),
-            }
+        // Each square is written and then perhaps taken back, since branches here cannot be foreseen.
+        let mut gap = 0;
+        for man in File::ALL.map(|file| game.state().man_on(Square::new(file, rank))) {
+            let is_empty = man == Man::NONE;
+            text.truncate(text.len() - usize::from(is_empty & (gap > 0)));
+            gap = u8::from(is_empty) * (gap + 1);
+            text.push(LETTERS[man.index()] + gap);
         }
         text.push(if rank == Rank::First { b' ' } else { b'/' });
     }
@@ -130,7 +134,7 @@ fn place_men(builder: &mut BoardBuilder, placement: &str) -> Result<Men, String>
         return Err(format!("the board has {ranks} ranks, not 8"));
     }
     let mut men = Men::default();
-    for (row, rank) in placement.rsplit('/').zip(Rank::ALL) {
+    for (row, rank) in placement.split('/').zip(Rank::ALL.into_iter().rev()) {
         let mut width = 0;
         for letter in row.chars() {
             if let Some(empty @ 1..=8) = letter.to_digit(10) {

@@ -13,6 +13,7 @@ mod notation;
 mod picker;
 mod placement;
 mod position;
+mod records;
 mod syzygy;
 #[cfg(test)]
 mod tests;

@@ -40,17 +40,24 @@ impl Chess {
         cozy_chess::util::display_san_move(self.board(), mv.to_cozy()).to_string()
     }
 
-    /// Reads a move of which only the letters and digits are left, such as `e8Q` or `OO`.
-    pub fn parse_bare_san(&self, text: &str) -> Result<ChessMove, NotationError> {
+    /// Reads SAN, also with only its letters and digits left, as in `e8Q` or `OO`.
+    pub(super) fn parse_bare_san(&self, text: &str) -> Option<ChessMove> {
         let plain = match text {
             "OO" | "00" => "O-O",
             "OOO" | "000" => "O-O-O",
             _ => text,
         };
-        let mv = cozy_chess::util::parse_san_move(self.board(), plain)
-            .ok()
-            .filter(|&mv| self.board().is_legal(mv));
-        mv.map(|mv| self.state().flagged(mv)).ok_or_else(|| NotationError::Move(text.to_owned()))
+        let mv = cozy_chess::util::parse_san_move(self.board(), plain).ok()?;
+        // To the parser, castling is also the king's move onto its rook.
+        let mv = self.board().is_legal(mv).then(|| self.state().flagged(mv))?;
+        (mv.castling_targets().is_some() == plain.starts_with('O')).then_some(mv)
+    }
+
+    /// For a file or a flag, whose reader hears through the log what had to be mended.
+    pub(super) fn from_fen(text: &str) -> Result<Self, NotationError> {
+        let read = fen::parse(text).map_err(NotationError::Position)?;
+        read.warning().inspect(|warning| log::warn!("{}: {warning}", text.trim()));
+        Ok(read.board.into())
     }
 }
 

@@ -128,8 +128,15 @@ impl Default for Chess {
 
 impl From<Board> for Chess {
     fn from(board: Board) -> Self {
-        let man_on = |square| Some(Man::new(board.color_on(square)?, board.piece_on(square)?));
-        let men = Square::ALL.map(|square| man_on(square).unwrap_or(Man::NONE));
+        let mut men = [Man::NONE; Square::NUM];
+        for color in Color::ALL {
+            for piece in Piece::ALL {
+                board
+                    .colored_pieces(color, piece)
+                    .iter()
+                    .for_each(|square| men[square as usize] = Man::new(color, piece));
+            }
+        }
         let placement = Placement::of(&men, board.side_to_move() == Color::Black);
         let mut state = State { board, men, placement, key: 0, last: Played::NOTHING, reversible_plies: 0 };
         state.update_key();
@@ -200,7 +207,8 @@ impl Chess {
             // A lone knight needs an enemy man beside the king, and a queen there could always take it.
             own.len() > 2 || !(board.occupied() - own - kings - queens).is_empty()
         } else {
-            !(own & bishops).is_empty() && !(are_on_one_colour(bishops) && (pawns | knights).is_empty())
+            let can_be_blocked_in = !are_on_one_colour(bishops) || !(pawns | knights).is_empty();
+            !(own & bishops).is_empty() && can_be_blocked_in
         }
     }
 

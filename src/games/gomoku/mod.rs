@@ -8,6 +8,8 @@ mod patterns;
 mod picker;
 mod point;
 mod position;
+mod psq;
+mod records;
 mod renju;
 mod rules;
 pub mod sgf;

@@ -1,12 +1,14 @@
 //! Gomoku as text: points, lists of moves, offsets from the centre, and boards as in a FEN.
 
 use super::{Content, Gomoku, Point, Rule, Size, Stones};
+use crate::formats::Recorded;
 use crate::game::{Dialect, Game, Notation, NotationError, Outcome, Side};
 
 /// What cutechess writes before a point, since to it a stone is a pawn that is dropped.
 const DROP: &str = "P@";
 const CONTENTS: [(char, Content); 3] =
     [('P', Content::Stone(Side::First)), ('p', Content::Stone(Side::Second)), ('*', Content::Dead)];
+pub(super) const PASS: &str = "pass";
 const SKIPPED_COLUMN: usize = 8;
 const SIDE_LETTERS: [&str; 2] = ["w", "b"];
 
@@ -49,23 +51,18 @@ impl Point {
         let point = usize::try_from(x).ok().zip(usize::try_from(y).ok()).and_then(|(x, y)| size.point(x, y));
         point.ok_or_else(|| format!("the point {x},{y} is off the {size} board"))
     }
-
-    /// SGF's `hh`: Gomocup's two numbers as letters.
-    pub fn sgf(self) -> String {
-        <[usize; 2]>::from(self.coordinates()).map(|number| char::from(b'a' + number as u8)).iter().collect()
-    }
-
-    pub fn of_sgf(text: &str, size: Size) -> Option<Self> {
-        let &[x @ b'a'..=b'z', y @ b'a'..=b'z'] = text.as_bytes() else { return None };
-        size.point((x - b'a').into(), (y - b'a').into())
-    }
 }
 
 impl Gomoku {
-    fn ensure_free(&self, point: Point) -> Result<(), &'static str> {
-        match self.stones().is_empty(point) {
-            _ if self.is_lost() => Err("the game is over"),
-            is_empty => is_empty.then_some(()).ok_or("the point is taken"),
+    pub(super) fn ensure_free(&self, point: Point) -> Result<(), &'static str> {
+        if self.is_lost_by_foul() {
+            Err("the move before it was forbidden to Black")
+        } else if self.is_lost() {
+            Err("the game is over")
+        } else {
+            (point == Point::NOWHERE || self.stones().is_empty(point))
+                .then_some(())
+                .ok_or("the point is taken")
         }
     }
 
@@ -76,7 +73,7 @@ impl Gomoku {
     }
 
     /// Reads `[RULE] [SIZE]` and then moves or a board. What the text leaves open is as in this game.
-    /// Puzzles list their stones in any order, so the moves may fall on forbidden points.
+    /// The moves are not checked, and a pass among them is [`Point::NOWHERE`].
     pub fn parse_line(&self, text: &str) -> Result<(Self, Vec<Point>), String> {
         let (mut rule, mut size, mut rest) = (self.rule(), self.size(), text.trim());
         let split =
@@ -94,11 +91,6 @@ impl Gomoku {
         }
         let has_names = rest.contains(char::is_alphabetic);
         let moves = if has_names { parse_names(rest, size) } else { parse_offsets(rest, size) }?;
-        let mut game = Self::empty(rule, size);
-        for (&point, number) in moves.iter().zip(1..) {
-            game.ensure_free(point).map_err(|cause| format!("move {number}, {}: {cause}", point.name()))?;
-            game.play(point);
-        }
         Ok((Self::empty(rule, size), moves))
     }
 
@@ -113,6 +105,7 @@ impl Gomoku {
         let [mover, opponent] =
             [self.side_to_move(), !self.side_to_move()].map(|it| ["Black (X)", "White (O)"][it as usize]);
         let state = match self.outcome() {
+            _ if let Some(foul) = self.foul() => foul.into(),
             Some(Outcome::Loss) => format!("{opponent} has won"),
             Some(_) => "The board is full".into(),
             None => format!("{mover} to move"),
@@ -141,19 +134,27 @@ impl Gomoku {
     }
 }
 
-/// `h8i9`, with or without anything between the moves.
+/// `h8i9`, with or without move numbers and anything between the moves.
 fn parse_names(text: &str, size: Size) -> Result<Vec<Point>, String> {
-    let is_filler = |letter: char| letter.is_whitespace() || ",;".contains(letter);
-    let (mut moves, mut rest) = (Vec::new(), text.trim_start_matches(is_filler));
-    while !rest.is_empty() {
-        let digits = rest.find(|it: char| it.is_ascii_digit() || is_filler(it)).unwrap_or(rest.len());
-        let end = rest[digits..].find(|it: char| !it.is_ascii_digit()).map_or(rest.len(), |end| digits + end);
-        let (name, after) = rest.split_at(end);
-        let shown = || name.chars().take(12).collect::<String>();
-        moves.push(
-            Point::named(name, size).ok_or_else(|| format!("{:?} is no point of a {size} board", shown()))?,
-        );
-        rest = after.trim_start_matches(is_filler);
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let mut moves = Vec::new();
+    for word in text.split(|letter: char| letter.is_whitespace() || ",;".contains(letter)) {
+        let after_number = word.trim_start_matches(is_digit);
+        let is_numbered = after_number.is_empty() || after_number.starts_with(['.', '…', ')', ':']);
+        let mut rest =
+            if is_numbered { after_number.trim_start_matches(['.', '…', ')', ':']) } else { word };
+        while !rest.is_empty() {
+            let pass = [PASS, "--"]
+                .iter()
+                .find(|it| rest.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it)));
+            let length =
+                rest.len() - rest.trim_start_matches(|it| !is_digit(it)).trim_start_matches(is_digit).len();
+            let (name, after) = rest.split_at(pass.map_or(length, |pass| pass.len()));
+            let point = pass.map(|_| Point::NOWHERE).or_else(|| Point::named(name, size));
+            let shown = || name.chars().take(12).collect::<String>();
+            moves.push(point.ok_or_else(|| format!("{:?} is no point of a {size} board", shown()))?);
+            rest = after;
+        }
     }
     Ok(moves)
 }
@@ -224,7 +225,15 @@ impl Notation for Gomoku {
 
     fn parse_alike(&self, text: &str) -> Result<Self, NotationError> {
         let (mut game, moves) = self.parse_line(text).map_err(NotationError::Position)?;
-        moves.into_iter().for_each(|point| game.play(point));
+        for (number, &point) in (1..).zip(&moves) {
+            game.checked(point, number).map_err(|cause| NotationError::Position(cause.to_string()))?;
+            // Puzzles list their stones in any order, so only the last can be a foul.
+            if number < moves.len() && point != Point::NOWHERE {
+                game.play(point)
+            } else {
+                game.replay(point)
+            }
+        }
         Ok(game)
     }
 

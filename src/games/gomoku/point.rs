@@ -18,7 +18,7 @@ pub const ALONG: [usize; DIRECTIONS] = [1, GRID, GRID + 1, GRID_POINTS - GRID + 
 pub struct Point(NonZeroU16);
 
 impl Point {
-    /// Off every board. It stands for the search's null move.
+    /// Off every board. It stands for the search's null move, and for a pass in a record.
     pub const NOWHERE: Self = Self(NonZeroU16::MIN);
 
     pub const fn at(x: usize, y: usize) -> Self {

@@ -24,7 +24,7 @@ struct State {
     last: Point,
     empties: u16,
     mover: Side,
-    /// The opponent has made five.
+    /// The opponent has made five, or the mover has played a forbidden point.
     is_lost: bool,
 }
 
@@ -171,6 +171,19 @@ impl Gomoku {
     pub(super) fn pass(&mut self) {
         self.earlier.push((self.now, Default::default()));
         self.hand_over(Point::NOWHERE);
+    }
+
+    /// Black plays a forbidden point and has lost. It stays the mover, since a loss is always the mover's.
+    pub(super) fn play_foul(&mut self, point: Point) {
+        self.play(point);
+        self.hand_over(point);
+        self.now.is_lost = true;
+    }
+
+    pub(super) fn is_lost_by_foul(&self) -> bool {
+        self.now.is_lost
+            && self.now.last != Point::NOWHERE
+            && self.stones.at(self.now.last) == Content::Stone(self.now.mover)
     }
 
     #[inline(always)]

@@ -8,12 +8,14 @@ mod notation;
 mod picker;
 mod position;
 pub mod problems;
+pub mod records;
 pub mod sgf;
 mod solver;
 mod stability;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod wthor;
 
 pub use board::Board;
 pub use position::{DISC, Othello, Square};

@@ -1,6 +1,8 @@
 //! Othello as text: squares, boards as in OBF, and transcripts.
 
-use super::{Board, Othello, Square, ggf};
+use super::records::read_ggf_or_sgf;
+use super::{Board, Othello, Square};
+use crate::formats::sgf;
 use crate::game::{Dialect, Game, Notation, NotationError, Side};
 
 const PASS_NAMES: [&str; 5] = ["pass", "pa", "ps", "--", "0000"];
@@ -84,10 +86,18 @@ impl Othello {
     pub fn parse_transcript(text: &str) -> Result<Vec<Square>, String> {
         let (mut game, mut moves) = (Self::default(), Vec::new());
         let is_filler =
-            |letter: char| letter.is_whitespace() || letter.is_ascii_digit() || ".,:)".contains(letter);
+            |letter: char| letter.is_whitespace() || letter.is_ascii_digit() || ".…,:)".contains(letter);
         let mut rest = text.trim_start_matches(is_filler);
         while !rest.is_empty() {
-            let read = |length| Some((Square::named(rest.get(..length)?)?, length));
+            // A digit may follow only as the next move's number, or f55 would pass for f5.
+            let is_whole = |after: &str| {
+                let past_digits = after.trim_start_matches(|it: char| it.is_ascii_digit());
+                past_digits.len() == after.len() || past_digits.starts_with(['.', ':', ')'])
+            };
+            let read = |length| {
+                let (name, after) = rest.split_at_checked(length)?;
+                Some((Square::named(name).filter(|_| is_whole(after))?, length))
+            };
             let (mv, length) = read(4).or_else(|| read(2)).ok_or_else(|| {
                 format!(
                     "{:?} is no move",
@@ -106,7 +116,9 @@ impl Othello {
     pub fn parse_line(text: &str) -> Result<(Self, Vec<Square>), String> {
         let text = text.trim();
         if text.starts_with('(') {
-            return ggf::Record::parse(text).map(|record| (record.start.clone(), record.squares().collect()));
+            let record =
+                sgf::parse(text).and_then(|tree| read_ggf_or_sgf(&tree)).map_err(|it| format!("{it:#}"))?;
+            return Ok((record.start.clone(), record.moves().collect()));
         }
         let position = text.split(';').next().unwrap_or_default();
         let has_square_name =

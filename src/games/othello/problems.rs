@@ -1,8 +1,8 @@
 //! A position to solve, with the answers that an OBF line may carry.
 
 use super::{Othello, Square};
+use crate::formats::epd;
 use crate::game::Notation;
-use crate::games::without_comment;
 
 pub struct Problem {
     pub game: Othello,
@@ -11,15 +11,11 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// `None` for a line that is blank or a comment.
-    pub fn parse(line: &str) -> Option<Result<Self, String>> {
-        let line = without_comment(line);
-        let read = || {
-            let game = Othello::parse_position(line).map_err(|error| error.to_string())?;
-            let answers = line.split(';').skip(1).filter(|_| !line.starts_with('(')).filter_map(parse_answer);
-            Ok(Self { game, answers: answers.collect::<Result<_, String>>()? })
-        };
-        (!line.is_empty() && !line.starts_with(';')).then(read)
+    pub fn parse(line: &str) -> Result<Self, String> {
+        let line = epd::without_comment(line);
+        let game = Othello::parse_position(line).map_err(|error| error.to_string())?;
+        let answers = line.split(';').skip(1).filter(|_| !line.starts_with('(')).filter_map(parse_answer);
+        Ok(Self { game, answers: answers.collect::<Result<_, String>>()? })
     }
 
     pub fn best_score(&self) -> Option<i32> {

@@ -1,59 +1,51 @@
 //! Reading Othello from SGF.
 
+use anyhow::{Context, Result, ensure};
+
 use super::{Board, Othello, Square};
+use crate::formats::{GameTree, Record, sgf};
 use crate::game::{Game, Side};
 
-/// Whether these items are SGF's rather than GGF's.
-pub fn is_sgf(items: &[(&str, String)]) -> bool {
-    items.iter().any(|(key, value)| matches!(*key, "FF" | "SZ" | "AB") || *key == "GM" && value == "2")
+/// SGF's number for the game.
+pub const GAME_TYPE: &str = "2";
+/// The tags that mean the same in GGF.
+const GAME_INFO: [&str; 4] = ["PC", "DT", "PB", "PW"];
+
+pub fn read(tree: &GameTree) -> Result<Record<Othello>> {
+    // GoGui writes Go's number or none, whatever the game.
+    let game = tree.tag("GM").filter(|&game| game != "1").unwrap_or(GAME_TYPE);
+    ensure!(game == GAME_TYPE, "the game is GM[{game}], not Othello");
+    let size = tree.tag("SZ").unwrap_or("8");
+    ensure!(size == "8", "the board's size is {size:?}; only 8 is supported");
+    // Quarry counts rows from the top and GoGui from the bottom. From the usual start only one reading is legal.
+    let is_flipped = tree.tag("AP").is_some_and(|program| program.starts_with("GoGui"));
+    replay(tree, is_flipped).or_else(|cause| replay(tree, !is_flipped).map_err(|_| cause))
 }
 
-/// The start and at most `most_moves` legal moves, each with the side that the record gives it.
-pub fn main_line(
-    items: &[(&str, String)],
-    most_moves: usize,
-) -> Result<(Othello, Vec<(Side, Square)>), String> {
-    // Quarry counts rows from the top and GoGui from the bottom, and the moves are legal in only one reading.
-    replay(items, most_moves, false).or_else(|cause| replay(items, most_moves, true).map_err(|_| cause))
-}
-
-fn replay(
-    items: &[(&str, String)],
-    most_moves: usize,
-    is_flipped: bool,
-) -> Result<(Othello, Vec<(Side, Square)>), String> {
-    let values = |wanted: &'static str| {
-        items.iter().filter(move |(key, _)| *key == wanted).map(|(_, value)| value.trim())
+fn replay(tree: &GameTree, is_flipped: bool) -> Result<Record<Othello>> {
+    let square = |(column, row): sgf::Coordinates| {
+        (column < 8 && row < 8).then(|| Square::at(8 * if is_flipped { 7 - row } else { row } + column))
     };
-    if values("SZ").any(|size| size != "8") {
-        return Err("unacceptable size".into());
+    let mut discs = [0_u64; 2];
+    for (owner, point) in sgf::set_up(tree)? {
+        discs[owner as usize] |= 1 << square(point).context("a disc is set up off the board")?.index();
     }
-    let point = |value: &str| match *value.as_bytes() {
-        [file @ b'a'..=b'h', row @ b'a'..=b'h'] => {
-            let row = if is_flipped { b'h' - row } else { row - b'a' };
-            Ok(Square::at(usize::from(8 * row + file - b'a')))
-        }
-        [] | [b't', b't'] => Ok(Square::PASS),
-        _ => Square::named(value).ok_or_else(|| format!("{value:?} is no square")),
-    };
-    let discs = |key| -> Result<u64, String> {
-        values(key).try_fold(0, |discs, value| Ok(discs | 1_u64.unbounded_shl(point(value)?.index() as u32)))
-    };
-    let board = Board { own: discs("AB")?, other: discs("AW")? };
-    let start = match values("PL").next() {
-        _ if board.own & board.other != 0 => return Err("a square has discs of both colours".into()),
+    let (board, mover) =
+        (Board { own: discs[0], other: discs[1] }, sgf::first_mover(tree).unwrap_or(Side::First));
+    let mut game = match mover {
         _ if board == Board::default() => Othello::default(),
-        Some("W" | "w") => Othello::new(board.swapped(), Side::Second),
-        _ => Othello::new(board, Side::First),
+        Side::First => Othello::new(board, mover),
+        Side::Second => Othello::new(board.swapped(), mover),
     };
-    let (mut game, mut moves) = (start.clone(), Vec::new());
-    for (key, value) in items.iter().filter(|(key, _)| matches!(*key, "B" | "W")).take(most_moves) {
-        let (side, mv) = (if *key == "B" { Side::First } else { Side::Second }, point(value.trim())?);
-        let played = game.play_recorded(mv).map_err(|error| error.to_string())?;
-        if !played.is_empty() && game.side_to_move() == side {
-            return Err(format!("{} is played out of turn", mv.name()));
-        }
-        moves.push((side, mv));
+    let mut record = Record::new(game.clone(), []);
+    record.tree.add_tags(GAME_INFO.into_iter().filter_map(|key| Some((key, tree.tag(key)?))));
+    for node in tree.main_moves().map(|node| &tree[node]) {
+        let mv = match node.mv.as_str() {
+            "" | "tt" => Some(Square::PASS),
+            name => sgf::point(name).and_then(square).or_else(|| Square::named(name)),
+        };
+        let is_move = record.extend(&mut game, mv.with_context(|| format!("{:?} is no square", node.mv))?)?;
+        ensure!(!is_move || node.side != Some(game.side_to_move()), "{:?} is played out of turn", node.mv);
     }
-    Ok((start, moves))
+    Ok(record)
 }

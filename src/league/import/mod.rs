@@ -1,38 +1,36 @@
-//! Results from other programs: payoff tables as CSV, and games as PGN.
+//! Results from files: payoff tables as CSV, and games as PGN, SGF, GGF or a journal.
 
+mod game;
 mod numbers;
 mod pairs;
 mod payoff_csv;
 #[cfg(test)]
 mod tests;
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use self::game::Game;
 use super::evaluation::{PayoffTable, Results};
-use crate::learning::text::decode;
-use crate::learning::text::unmarked;
-use crate::records::pgn;
+use super::play::{Tally, merge_journals, written};
+use crate::formats::{Sifter, Syntax, pgn, sgf};
+use crate::io::Text;
 
-/// The kind of a file is told from this much of its beginning.
-const OPENING_BYTES: u64 = 1 << 16;
+const MAX_PAYOFF_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     PayoffCsv,
-    Pgn,
+    Games(Syntax),
     Journal,
 }
 
-/// An open file of any encoding. It is read only once, so it may be a pipe.
+/// An open file, whose kind is told from its beginning.
 pub struct Input {
-    pub path: PathBuf,
     pub kind: Kind,
-    /// Without a byte order mark, and never UTF-16.
-    pub text: Box<dyn BufRead>,
+    text: Text,
 }
 
 /// What was read, and what had to be assumed or left out.
@@ -44,47 +42,74 @@ pub struct Imported<T> {
 
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
-        Self::over(File::open(path).with_context(|| format!("cannot read {}", path.display()))?, path)
+        Self::of(Text::open(path)?)
     }
 
-    fn over(bytes: impl Read + 'static, path: &Path) -> Result<Self> {
-        let (shown, mut opening) = (path.display(), Vec::new());
-        let unreadable = || format!("cannot read {shown}");
-        let mut text = unmarked(bytes).with_context(unreadable)?;
-        text.by_ref().take(OPENING_BYTES).read_to_end(&mut opening).with_context(unreadable)?;
-        ensure!(!opening.trim_ascii().is_empty(), "{shown} is empty");
+    pub fn of(text: Text) -> Result<Self> {
+        let (name, head) = (text.name(), text.head().trim_start());
+        ensure!(!head.is_empty(), "{name} is empty");
         // A PGN may begin with a comment in braces, but no line of a journal is a tag.
-        let kind = if opening.split(|byte| b"\r\n".contains(byte)).any(pgn::begins_with_tag) {
-            Kind::Pgn
-        } else if opening.trim_ascii_start().starts_with(b"{") {
-            Kind::Journal
-        } else {
-            ensure!(
-                !opening.contains(&0),
-                "{shown} is not text; unpack an archive, and save a workbook as CSV"
-            );
-            Kind::PayoffCsv
+        let kind = match Syntax::of(head) {
+            Some(Syntax::Pgn) => Kind::Games(Syntax::Pgn),
+            _ if head.starts_with('{') => Kind::Journal,
+            Some(Syntax::Sgf) if head.contains('[') => Kind::Games(Syntax::Sgf),
+            _ => Kind::PayoffCsv,
         };
-        let text = BufReader::with_capacity(OPENING_BYTES as usize, Cursor::new(opening).chain(text));
-        Ok(Self { path: path.into(), kind, text: Box::new(text) })
+        let is_readable = kind == Kind::Journal || !text.is_binary();
+        ensure!(is_readable, "{name} is not text; unpack an archive, and save a workbook as CSV");
+        Ok(Self { kind, text })
     }
 }
 
-pub fn read_payoffs(mut input: Input) -> Result<Imported<PayoffTable>> {
-    const MAX_BYTES: u64 = 1 << 25;
-    let (shown, mut bytes) = (input.path.display(), Vec::new());
-    let read = input.text.by_ref().take(MAX_BYTES).read_to_end(&mut bytes);
-    let length = read.with_context(|| format!("cannot read {shown}"))?;
-    ensure!((length as u64) < MAX_BYTES, "{shown} is too large for a payoff table, and has no PGN tags");
-    payoff_csv::parse(&decode(&bytes)).with_context(|| shown.to_string())
+pub fn read_payoffs(input: Input) -> Result<Imported<PayoffTable>> {
+    let name = input.text.name().to_owned();
+    let text =
+        input.text.whole(MAX_PAYOFF_BYTES).context("a file without games is read as a payoff table")?;
+    payoff_csv::parse(&text).context(name)
 }
 
-/// Merges the files. A name stands for the same player in all of them.
-pub fn read_games(inputs: Vec<Input>) -> Result<Imported<Results>> {
-    let mut collection = pairs::Collection::default();
-    let paths: Vec<String> = inputs.iter().map(|input| input.path.display().to_string()).collect();
-    for (input, path) in inputs.into_iter().zip(&paths) {
-        collection.add(pgn::read(input.text).with_context(|| path.clone())?);
+/// Merges files of games and journals. A name stands for the same player in all of them.
+/// The tally is that of the journals, if there are any.
+pub fn read_games(inputs: Vec<Input>) -> Result<(Imported<Results>, Option<Tally>)> {
+    let names = inputs.iter().map(|input| input.text.name()).collect::<Vec<_>>().join(", ");
+    let (mut journals, mut files) = (Vec::new(), Vec::new());
+    for Input { kind, text } in inputs {
+        match kind {
+            Kind::Games(syntax) => files.push((syntax, text)),
+            _ => journals.push(text),
+        }
     }
-    collection.finish().with_context(|| paths.join(", "))
+    let identity = |game: &Game| (game.names.clone(), game.fingerprint);
+    // A match's record holds the same games as its journal.
+    let (mut journalled, has_journal) = (HashSet::new(), !journals.is_empty());
+    let tally = merge_journals(journals, |entry| {
+        if !files.is_empty() {
+            let text = Text::of(&written(entry)?);
+            let syntax = Syntax::of(text.head()).expect("we wrote it");
+            for (_, tree) in syntax.read(text) {
+                journalled.insert(identity(&Game::of(&tree?, syntax)?));
+            }
+        }
+        Ok(())
+    })?;
+    let mut collection = pairs::Collection::after(tally.results());
+    for (syntax, text) in files {
+        let mut sifter = Sifter::new(text.name(), "line", log::Level::Warn);
+        let trees = if syntax == Syntax::Pgn { pgn::skim(text) } else { sgf::read(text) };
+        let read =
+            |tree: Result<_>| tree.and_then(|it| Game::of(&it, syntax)).context("the game is left out");
+        let mut items = trees.map(|(line, tree)| (line, read(tree)));
+        let mut games = Vec::new();
+        while let Some((_, game)) = sifter.next(&mut items)? {
+            match has_journal && journalled.contains(&identity(&game)) {
+                true => collection.journalled += 1,
+                false => games.push(game),
+            }
+        }
+        collection.unreadable += sifter.bad as usize;
+        collection.add(games);
+    }
+    let mut imported = collection.finish().context(names)?;
+    imported.notes.extend(has_journal.then(|| tally.notes()).into_iter().flatten());
+    Ok((imported, has_journal.then_some(tally)))
 }

@@ -1,13 +1,14 @@
-//! Puts a PGN's games back in schedule order, and finds their colour-swapped pairs.
+//! Puts a file's games back in schedule order, and finds their colour-swapped pairs.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use anyhow::{Result, ensure};
+use arrayvec::ArrayVec;
 
 use super::Imported;
+use super::game::Game;
 use crate::league::evaluation::{GameResult, Results};
-use crate::records::pgn::Game;
 
 #[derive(Default)]
 pub struct Collection {
@@ -15,14 +16,24 @@ pub struct Collection {
     players: HashMap<String, usize>,
     unfinished: usize,
     against_self: usize,
+    pub unreadable: usize,
+    pub journalled: usize,
+    /// How many of the games came from journals, which hold every move.
+    whole_games: usize,
 }
 
 /// The numbers of a round such as `3` or `3.1`.
-fn round_numbers(game: &Game) -> Option<Vec<u64>> {
-    game.round.split('.').map(|part| part.parse().ok()).collect()
+fn round_numbers(game: &Game) -> Option<ArrayVec<u64, 4>> {
+    game.round.split('.').take(4).map(|part| part.parse().ok()).collect()
 }
 
 impl Collection {
+    /// Begins with the games of some journals.
+    pub fn after(results: Results) -> Self {
+        let players = results.names.iter().cloned().zip(0..).collect();
+        Self { players, whole_games: results.games.len(), results, ..Self::default() }
+    }
+
     /// Adds the games of one file.
     pub fn add(&mut self, mut games: Vec<Game>) {
         self.unfinished += games.extract_if(.., |game| game.score.is_none()).count();
@@ -42,7 +53,8 @@ impl Collection {
     }
 
     fn player(&mut self, name: &str) -> usize {
-        *self.players.entry(name.to_owned()).or_insert_with(|| {
+        self.players.get(name).copied().unwrap_or_else(|| {
+            self.players.insert(name.to_owned(), self.results.names.len());
             self.results.names.push(name.to_owned());
             self.results.names.len() - 1
         })
@@ -58,7 +70,7 @@ impl Collection {
             };
             match waiting.get_mut(&(key, black, white)).and_then(VecDeque::pop_front) {
                 Some(partner) => {
-                    [partner, index].into_iter().for_each(|game| games[game].pair = Some(partner as u64))
+                    [partner, index].into_iter().for_each(|game| games[game].pair = Some(partner as u64 + 1))
                 }
                 None => waiting.entry((key, white, black)).or_default().push_back(index),
             }
@@ -67,13 +79,15 @@ impl Collection {
 
     pub fn finish(mut self) -> Result<Imported<Results>> {
         let left_out = [
+            (self.unreadable, "Games left out because they could not be read"),
+            (self.journalled, "Games that are in a journal too, and count once"),
             (self.unfinished, "Unfinished games left out"),
             (self.against_self, "Games left out because both sides have the same name"),
         ];
         let left_out = left_out.iter().filter(|(count, _)| *count > 0);
         let notes: Vec<String> = left_out.map(|(count, what)| format!("{what}: {count}.")).collect();
         ensure!(!self.results.games.is_empty(), "no finished game between two players. {}", notes.join(" "));
-        forget_partial_records(&mut self.results.games);
+        forget_partial_records(&mut self.results.games[self.whole_games..]);
         Ok(Imported { content: self.results, notes })
     }
 }

@@ -1,34 +1,41 @@
 //! The append-only file of finished games, one JSON object a line.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, Write};
-use std::path::Path;
+use std::io::{BufReader, Seek, SeekFrom, Write};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
 
 use super::Tally;
 use super::entry::{self, Entry};
-use crate::io::LockedFile;
-use crate::league::import::Input;
-use crate::learning::text::UTF8_MARK;
+use crate::io::{LineEnd, Lines, LockedFile, Text};
 
 /// Far above the longest game.
-const MOST_LINE_BYTES: u64 = 16 << 20;
+const MAX_LINE_BYTES: usize = 16 << 20;
 
 pub struct Journal(LockedFile);
 
 impl Journal {
-    /// Creates the file, or hands its games to `replay` and gets ready to append after them.
-    pub fn resume(path: &Path, replay: impl FnMut(Entry) -> Result<()>) -> Result<Self> {
-        let mut file = LockedFile::open(path)?;
-        let tail = read(BufReader::new(&file.file), path, replay)?;
-        let mend = |file: &mut File| {
-            file.set_len(tail.whole_bytes)?;
-            file.seek(std::io::SeekFrom::End(0))?;
-            file.write_all(if tail.lacks_newline { b"\n" } else { b"" })
-        };
-        file.edit(mend).map(|()| Self(file))
+    /// Hands the file's games to `replay` and gets ready to append after them.
+    pub fn resume(mut file: LockedFile, mut replay: impl FnMut(Entry) -> Result<()>) -> Result<Self> {
+        let path = &file.path;
+        // A last line that nothing ends is either torn, and is cut off, or whole, and is ended.
+        let (mut whole_bytes, mut lacks_newline) = (None, false);
+        let mut lines = Lines::new(BufReader::new(&file.file), MAX_LINE_BYTES);
+        while let Some(line) = lines.next_line().with_context(|| format!("cannot read {}", path.display()))? {
+            let text = String::from_utf8_lossy(line.bytes);
+            let count = take_games(&text, &mut replay)
+                .with_context(|| format!("{}, line {}", path.display(), line.number))?;
+            let written = line.bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+            lacks_newline = line.end != LineEnd::Break && count > 0;
+            whole_bytes = (line.end != LineEnd::Break)
+                .then(|| line.offset + if count > 0 { written as u64 } else { 0 });
+        }
+        file.edit(|file| {
+            whole_bytes.map(|length| file.set_len(length)).transpose()?;
+            file.seek(SeekFrom::End(0))?;
+            file.write_all(if lacks_newline { b"\n" } else { b"" })
+        })?;
+        Ok(Self(file))
     }
 
     pub fn append(&mut self, entry: &Entry) -> Result<()> {
@@ -37,53 +44,24 @@ impl Journal {
     }
 }
 
-/// The games of several journals, each counted once.
-pub fn merge(inputs: Vec<Input>) -> Result<Tally> {
+/// The games of several journals, each counted once. `visit` sees them all.
+pub fn merge(journals: Vec<Text>, mut visit: impl FnMut(&Entry) -> Result<()>) -> Result<Tally> {
     let mut tally = Tally::default();
-    for input in inputs {
-        read(input.text, &input.path, |entry| tally.add(&entry))?;
+    for mut text in journals {
+        while let Some(line) = text.next_line()? {
+            let taken = take_games(line, |entry| tally.add(&entry).and_then(|_| visit(&entry)));
+            taken.with_context(|| format!("{}, line {}", text.name(), text.line_number()))?;
+        }
     }
     Ok(tally)
 }
 
-/// Where a journal's last whole game ends.
-#[derive(Default)]
-struct Tail {
-    whole_bytes: u64,
-    lacks_newline: bool,
-}
-
-fn read(mut input: impl BufRead, path: &Path, mut take: impl FnMut(Entry) -> Result<()>) -> Result<Tail> {
-    let (mut line, mut tail) = (Vec::new(), Tail::default());
-    for number in 1.. {
-        line.clear();
-        let length = input.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line);
-        if length.with_context(|| format!("cannot read {}", path.display()))? == 0 {
-            break;
-        }
-        // A power cut can leave zeros in place of what was being written.
-        let written = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-        let text = written.strip_prefix(UTF8_MARK).unwrap_or(written).trim_ascii();
-        let entries = entries(text).and_then(|entries| {
-            let count = entries.len();
-            entries.into_iter().try_for_each(&mut take).map(|()| count)
-        });
-        if entries.with_context(|| format!("{}, line {number}", path.display()))? == 0
-            && is_at_end(&mut input)
-        {
-            break;
-        }
-        tail = Tail {
-            whole_bytes: tail.whole_bytes
-                + if is_at_end(&mut input) { written.len() } else { line.len() } as u64,
-            lacks_newline: !line.ends_with(b"\n"),
-        };
-    }
-    Ok(tail)
-}
-
-fn is_at_end(input: &mut impl BufRead) -> bool {
-    input.fill_buf().is_ok_and(<[u8]>::is_empty)
+/// Returns how many whole games the line has.
+fn take_games(line: &str, take: impl FnMut(Entry) -> Result<()>) -> Result<usize> {
+    // A power cut can leave zeros in place of what was being written.
+    let entries = entries(line.trim_matches(['\0', '\u{feff}']).trim().as_bytes())?;
+    let count = entries.len();
+    entries.into_iter().try_for_each(take).map(|()| count)
 }
 
 fn line_start() -> String {

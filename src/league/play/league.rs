@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
@@ -24,6 +24,7 @@ use super::referee::Referee;
 use super::seats::Seats;
 use super::{Adjudication, Fixture, Limits, OpeningSource, PlayerSpec, Refereed, Tally, shared_options};
 use crate::games::Variant;
+use crate::io::LockedFile;
 use crate::protocol::Protocol;
 
 /// Everything that decides how the games go.
@@ -115,23 +116,29 @@ impl<G: Refereed> Entrants<G> {
     }
 
     /// Takes up the journal's games. With `any_build`, a program's file may differ from the one that played them.
-    pub fn resume(self, journal: &Path, record: Option<&Path>, any_build: bool) -> Result<League<G>> {
+    pub fn resume(
+        self,
+        journal: LockedFile,
+        record: Option<LockedFile>,
+        any_build: bool,
+    ) -> Result<League<G>> {
         let referee = self.referee;
         let mut tally =
             Tally::of(referee.players.iter().map(|it| (it.name.clone(), it.identity.clone())).collect());
-        let mut record = record.map(Record::open).transpose()?;
+        let mut record = record.map(Record);
         let mut strangers = 0;
         let journal = Journal::resume(journal, |entry| {
+            let counted = tally.games();
             if is_ours::<G>(&referee, &entry, any_build)? {
-                let counted = tally.games();
                 tally.add(&entry)?;
-                if tally.games() == counted {
-                    return Ok(());
-                }
             } else {
                 strangers += 1;
             }
-            record.as_mut().map_or(Ok(()), |record| record.add::<G>(&entry))
+            match &mut record {
+                Some(record) if tally.games() > counted => record.add::<G>(&entry),
+                Some(record) => record.pass_over::<G>(&entry).map(drop),
+                None => Ok(()),
+            }
         })?;
         record.as_mut().map(Record::expect_end).transpose()?;
         if strangers > 0 {

@@ -18,7 +18,7 @@ impl Fixture {
     }
 
     /// `place` is that of its pairing. The deal shifts each round, so that every shard sees every pairing.
-    pub fn is_dealt_to(self, shard: Shard, place: u64) -> bool {
+    fn is_dealt_to(self, shard: Shard, place: u64) -> bool {
         shard.has(self.pair - 1 + place)
     }
 }

@@ -2,6 +2,7 @@
 
 mod clock;
 mod gomoku;
+mod load;
 mod othello;
 mod syntax;
 mod table;
@@ -20,7 +21,6 @@ use crate::game::{Notation, Side};
 use crate::games::gomoku::{Gomoku, Size};
 use crate::games::othello::Othello;
 use crate::games::{GameName, Variant};
-use crate::io::read_bytes;
 
 const COMMANDS: &str = "\
     protocol_version name version known_command list_commands quit boardsize clear_board komi play genmove undo \
@@ -139,7 +139,7 @@ impl Gtp {
             "komi" => drop(number::<f64>(request.words::<1>()?[0])?),
             "play" => {
                 let [side, mv] = request.words()?;
-                self.table.play(colour(side)?, mv)?;
+                self.table.play(colour(side)?, mv).map_err(|cause| fixed_reply("illegal move", &cause))?;
             }
             "undo" => self.table.undo()?,
             "genmove" | "reg_genmove" => {
@@ -154,11 +154,22 @@ impl Gtp {
                 let [side, time, moves] = request.words()?;
                 self.timers[colour(side)? as usize].correct(seconds(time)?, number(moves)?);
             }
-            "loadsgf" => self.table = load(request, self.variant)?,
+            "loadsgf" => self.load(request)?,
             "sigmacut-set" => self.set(&request.arguments, link)?,
             _ => return Err("unknown command".into()),
         }
         Ok(String::new())
+    }
+
+    fn load(&mut self, request: &Request) -> Response<()> {
+        request.words::<1>()?;
+        self.table = load::load(&request.arguments, self.variant)
+            .map_err(|cause| fixed_reply("cannot load file", &format!("{}: {cause:#}", request.arguments)))?;
+        if self.variant.game == GameName::Gomoku {
+            let rows = self.table.position.rows();
+            self.variant.size = Size::new(rows[0].len(), rows.len())?;
+        }
+        Ok(())
     }
 
     fn start(&mut self, variant: Variant, link: &mut Link) {
@@ -232,20 +243,10 @@ fn fresh_table(variant: Variant) -> Table {
     }
 }
 
-fn load(request: &Request, variant: Variant) -> Response<Table> {
-    let [path] = request.words()?;
-    let before = request.words().ok().map(|[_, before]| number::<usize>(before)).transpose()?;
-    let most_moves = before.map_or(usize::MAX, |before| before.saturating_sub(1));
-    let table = read_bytes(path.as_ref()).map_err(|error| error.to_string()).and_then(|bytes| {
-        let text = String::from_utf8_lossy(&bytes);
-        let text = text.trim_start_matches('\u{feff}').trim();
-        match variant.game {
-            _ if text.is_empty() => Err("it is empty".into()),
-            GameName::Gomoku => gomoku::load(text, most_moves, &variant.start()),
-            _ => othello::load(text, most_moves),
-        }
-    });
-    table.map_err(|cause| format!("cannot load file: {cause}"))
+/// Clients compare some of GTP's errors word for word, so their cause goes to the log.
+fn fixed_reply(text: &str, cause: &str) -> String {
+    log::warn!("{text}: {cause}");
+    text.into()
 }
 
 fn summary(Info { depth, certainty, lines, nodes, .. }: &Info) -> String {

@@ -6,16 +6,18 @@ mod output;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result, anyhow};
+
 use self::depth::{MOST_DEPTH, USUAL_DEPTH};
 use self::output::Purpose;
 use super::conversation::{Frontend, Link};
 use super::lines::Line;
 use super::{one_line, split_word};
 use crate::engine::{Command, Event, Go, Info};
+use crate::formats::Record;
 use crate::game::Game;
-use crate::games::othello::Othello;
-use crate::games::othello::ggf::{Record, RecordedMove};
-use crate::search::{Clock, Depth, Limits};
+use crate::games::othello::{Othello, ggf};
+use crate::search::{Depth, Limits};
 
 /// How long `quit` lets the searches before it run, since scripts send it right behind them.
 const QUIT_GRACE: Duration = Duration::from_secs(2);
@@ -27,7 +29,7 @@ pub fn is_greeting(text: &str) -> bool {
 }
 
 pub struct Nboard {
-    record: Record,
+    record: Record<Othello>,
     depth: Depth,
     /// Of the searches that have not yet ended, in order.
     purposes: VecDeque<Purpose>,
@@ -39,7 +41,7 @@ pub struct Nboard {
 impl Default for Nboard {
     fn default() -> Self {
         Self {
-            record: Record::default(),
+            record: Record::new(Othello::default(), []),
             depth: USUAL_DEPTH,
             purposes: VecDeque::new(),
             latest: None,
@@ -49,11 +51,14 @@ impl Default for Nboard {
 }
 
 impl Nboard {
-    fn obey(&mut self, text: &str, link: &mut Link) -> Result<(), String> {
+    fn obey(&mut self, text: &str, link: &mut Link) -> Result<()> {
         let (command, rest) = split_word(text);
         match command.to_lowercase().as_str() {
             "set" => self.set(rest, link)?,
-            "move" => self.record.push(RecordedMove::parse(rest)?)?,
+            "move" => {
+                let mut game = self.record.position();
+                ggf::add(&mut self.record, &mut game, rest)?;
+            }
             "go" => self.advise(Purpose::Move, 1, link),
             "hint" if rest.is_empty() => self.advise(Purpose::Hint, 1, link),
             "hint" => self.advise(Purpose::Hint, count(command, rest)? as usize, link),
@@ -70,10 +75,10 @@ impl Nboard {
         Ok(())
     }
 
-    fn set(&mut self, text: &str, link: &mut Link) -> Result<(), String> {
+    fn set(&mut self, text: &str, link: &mut Link) -> Result<()> {
         let (name, value) = split_word(text);
         if name.eq_ignore_ascii_case("game") {
-            self.record = Record::parse(value)?;
+            self.record = ggf::parse(value)?;
         } else if name.eq_ignore_ascii_case("depth") {
             self.depth = count("set depth", value)?.min(MOST_DEPTH as u32) as Depth;
             link.send(Command::Relay(format!("set myname Sigmacut{}", self.depth)));
@@ -83,14 +88,8 @@ impl Nboard {
 
     fn advise(&mut self, purpose: Purpose, lines: usize, link: &mut Link) {
         let game = self.record.position();
-        let mover = game.side_to_move();
-        let clock = self.record.time_left(mover).zip(self.record.clocks[mover as usize]);
         let limits = Limits {
-            clock: clock.filter(|_| purpose == Purpose::Move).map(|(remaining, allowance)| Clock {
-                remaining,
-                increment: allowance.increment,
-                moves_to_go: None,
-            }),
+            clock: ggf::clock(&self.record, game.side_to_move()).filter(|_| purpose == Purpose::Move),
             nodes: game.must_pass().then_some(PASS_NODES),
             ..depth::limits(self.depth, game.empties())
         };
@@ -100,10 +99,10 @@ impl Nboard {
     /// Backwards, so that each search finds the later ones in the table.
     fn analyze(&mut self, link: &mut Link) {
         let mut game = self.record.position();
-        for plies in (0..=self.record.moves.len()).rev() {
+        for plies in (0..=self.record.turns.len()).rev() {
             let go =
                 Go { limits: depth::limits(self.depth, game.empties()), lines: Some(1), ..Go::default() };
-            self.search(&game, Purpose::Analysis(plies), go, link);
+            self.search(&game, Purpose::Analysis(plies, game.side_to_move()), go, link);
             if plies > 0 {
                 game.undo();
             }
@@ -111,7 +110,7 @@ impl Nboard {
     }
 
     fn drop_analyses(&mut self) {
-        let analyses = self.purposes.iter_mut().filter(|purpose| matches!(purpose, Purpose::Analysis(_)));
+        let analyses = self.purposes.iter_mut().filter(|purpose| matches!(purpose, Purpose::Analysis(..)));
         analyses.for_each(|purpose| *purpose = Purpose::Nothing);
     }
 
@@ -122,9 +121,9 @@ impl Nboard {
     }
 }
 
-fn count(command: &str, text: &str) -> Result<u32, String> {
+fn count(command: &str, text: &str) -> Result<u32> {
     let number = text.parse().ok().filter(|&number| number > 0);
-    number.ok_or_else(|| format!("{command} takes a number from 1 up, not {text:?}"))
+    number.with_context(|| format!("{command} takes a number from 1 up, not {text:?}"))
 }
 
 fn status(level: &str, message: &str) -> String {
@@ -134,9 +133,10 @@ fn status(level: &str, message: &str) -> String {
 impl Frontend for Nboard {
     fn hear(&mut self, line: &Line, link: &mut Link) {
         // A record may name its players in any encoding, and only they suffer.
-        let outcome = line.ensure_whole().and_then(|()| self.obey(&line.text, link));
+        let outcome =
+            line.ensure_whole().map_err(|cause| anyhow!(cause)).and_then(|()| self.obey(&line.text, link));
         if let Err(cause) = outcome {
-            link.send(Command::Relay(status("ERROR", &cause)));
+            link.send(Command::Relay(status("ERROR", &format!("{cause:#}"))));
         }
     }
 

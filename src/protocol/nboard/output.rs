@@ -1,6 +1,7 @@
 //! What each search's events become in NBoard.
 
 use crate::engine::{Info, ShownLine};
+use crate::game::Side;
 use crate::games::othello::Square;
 use crate::protocol::conversation::Link;
 use crate::search::{Bound, Certainty};
@@ -10,8 +11,8 @@ use crate::search::{Bound, Certainty};
 pub enum Purpose {
     Move,
     Hint,
-    /// Of the position after this many plies.
-    Analysis(usize),
+    /// Of the position after this many plies, with its mover.
+    Analysis(usize, Side),
     /// An analysis that was stopped, whose score would mislead.
     Nothing,
 }
@@ -37,7 +38,11 @@ impl Purpose {
                 link.say(&format!("=== {}/{}/{seconds:.3}", &variation(&best.moves)[..2], best.score))
             }
             Self::Hint => link.say("status"),
-            Self::Analysis(plies) => link.say(&format!("analysis {plies} {}", best.score)),
+            // NBoard's graph takes this score for Black's.
+            Self::Analysis(plies, mover) => link.say(&format!(
+                "analysis {plies} {}",
+                if mover == Side::First { best.score } else { -best.score }
+            )),
             Self::Nothing => {}
         }
     }

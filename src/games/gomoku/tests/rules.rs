@@ -119,7 +119,7 @@ fn every_notation_gives_the_same_position() {
     }
     assert_eq!(at("renju 20x20").parse_alike("t20").unwrap().key(), at("renju 20x20 9,9").key());
     let i9 = point("i9");
-    assert_eq!([i9.vertex(), i9.numbers(), i9.sgf()], ["J9", "8,8", "ii"]);
+    assert_eq!([i9.vertex(), i9.numbers(), i9.sgf(Size::default())], ["J9", "8,8", "ig"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::time::Duration;
 use super::*;
 use crate::game::{Dialect, Side};
 use crate::games::othello::Square;
-use crate::games::othello::ggf::Record;
+use crate::games::othello::ggf;
 use crate::games::othello::problems::Problem;
 
 const START: &str = "---------------------------O*------*O---------------------------";
@@ -31,10 +31,11 @@ fn a_bad_position_is_refused_with_its_cause() {
     for (text, cause) in [
         ("f5 f5", "illegal move \"f5\" after 1 plies"),
         ("f5 pass", "illegal move \"pass\""),
+        ("f55 d6", "\"f55\" is no move"),
         ("f5 i9", "\"i9\" is no move"),
         (START, "64 squares and then X or O"),
         (&format!("{START} ?"), "'?' is neither"),
-        ("(;GM[Othello]B[F5]", "between (; and ;)"),
+        ("(;GM[Othello]B[F5]", "has no end"),
         ("(;GM[Othello]TY[10];)", "only 8"),
         ("(;GM[Chess];)", "not Othello"),
         ("(;W[F5];)", "out of turn"),
@@ -47,19 +48,21 @@ fn a_bad_position_is_refused_with_its_cause() {
 
 #[test]
 fn a_record_reads_back_and_knows_the_time_left() {
-    let mut record = Record::parse("(;TI[1:00/2/0:30]B[F5//10.5]W[D6/1.25/0:03]B[C3//4];)").unwrap();
-    record.remarks.push(("PB", "x]B[A1];)\n(;".into()));
-    let reread = Record::parse(&record.to_string()).unwrap();
-    assert_eq!((&reread.moves, reread.clocks), (&record.moves, record.clocks));
-    let left = [Side::First, Side::Second].map(|side| reread.time_left(side));
+    let mut record = ggf::parse("(;TI[1:00/2/0:30]RE[+0.000:s]B[F5//10.5]W[D6/1.25/0:03]B[C3//4];)").unwrap();
+    record.tree.add_tags([("PB", "x]B[A1];)(;")]);
+    let text = ggf::write(&record);
+    let reread = ggf::parse(&text).unwrap();
+    assert!(
+        text.contains("RE[+0.000]TI[01:00/00:02/00:00]") && text.ends_with("W[D6/1.25/3.000]B[C3//4.000];)")
+    );
+    assert_eq!((ggf::write(&reread), reread.players()), (text, record.players()));
+    let left = [Side::First, Side::Second].map(|side| ggf::clock(&reread, side).map(|clock| clock.remaining));
     assert_eq!(left, [49.5, 59.0].map(|seconds| Some(Duration::from_secs_f64(seconds))));
 }
 
 #[test]
 fn a_problem_is_solved_by_any_best_move_with_its_score() {
-    let problem =
-        Problem::parse(&format!("{START} X; F5:+2; +2; C4 -4; a remark; % a comment")).unwrap().unwrap();
+    let problem = Problem::parse(&format!("{START} X; F5:+2; +2; C4 -4; a remark; % a comment")).unwrap();
     let verdict = |mv, score| problem.is_solved_by(Square::named(mv), score).unwrap();
     assert_eq!([verdict("d3", 2), verdict("c4", 2), verdict("c4", -4)], [true, false, false]);
-    assert!(["", "  # x", "% x", "// x", "; x"].iter().all(|line| Problem::parse(line).is_none()));
 }

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::{Driver, Reply, Table, Terms};
+use crate::formats::Record;
+use crate::formats::ggf::Allowance;
 use crate::game::Notation;
-use crate::games::othello::ggf::{Allowance, Record, RecordedMove};
-use crate::games::othello::{Othello, Square};
+use crate::games::othello::{Othello, Square, ggf};
 use crate::league::play::Refereed;
+use crate::league::play::control::Timer;
 use crate::league::play::entry::{Offence, Thought};
 use crate::league::play::process::{Fault, Process, quoted};
 
@@ -57,9 +59,11 @@ impl<G: Refereed> Driver<G> for Nboard<'_> {
 
     fn think(&mut self, table: &Table<G>, within: Duration) -> Result<Reply, Fault> {
         let record = record_of(table);
-        let news = match self.followed.replace(record.moves.len()) {
-            Some(followed) => record.moves[followed..].iter().map(|mv| format!("move {mv}\n")).collect(),
-            None => format!("set game {record}\n"),
+        let news = match self.followed.replace(record.turns.len()) {
+            Some(followed) => {
+                record.turns[followed..].iter().map(|it| format!("move {}\n", ggf::move_text(it))).collect()
+            }
+            None => format!("set game {}\n", ggf::write(&record)),
         };
         self.tell(&news)?;
         self.process.send("go")?;
@@ -88,25 +92,27 @@ impl<G: Refereed> Driver<G> for Nboard<'_> {
     }
 }
 
-fn record_of<G: Refereed>(table: &Table<G>) -> Record {
+/// GGF's clock has whole seconds, and adds the increment for the opening's moves too. So each move is given the
+/// time that leaves the program no more than the referee does.
+fn record_of<G: Refereed>(table: &Table<G>) -> Record<Othello> {
+    let start = Othello::after::<&str>(table.start.as_deref(), &[]).expect("NBoard plays only Othello");
+    let mut record = Record::new(start, table.moves.iter().filter_map(|name| Square::named(name)));
+    record.tree.add_tags([("PC", "Sigmacut"), ("PB", "Black"), ("PW", "White"), ("RE", "?")]);
     // Programs read only the clock that both sides share, so that is the mover's.
-    let tc = table.timers[table.game.side_to_move() as usize].control.tc;
-    // A program adds the increment for every move of the record, and the opening's have earned none.
-    let unearned = tc.map_or(Duration::ZERO, |tc| tc.increment);
-    let recorded = |(name, time): (&String, &Option<Duration>)| {
-        Some(RecordedMove { time: time.unwrap_or(unearned), ..RecordedMove::bare(Square::named(name)?) })
-    };
-    Record {
-        remarks: vec![
-            ("PC", "Sigmacut".into()),
-            ("PB", "Black".into()),
-            ("PW", "White".into()),
-            ("RE", "?".into()),
-        ],
-        clocks: [tc.map(|tc| Allowance { main: tc.base, increment: tc.increment }); 2],
-        start: Othello::after::<&str>(table.start.as_deref(), &[]).expect("NBoard plays only Othello"),
-        moves: table.moves.iter().zip(&table.times).filter_map(recorded).collect(),
+    let control = table.timers[table.game.side_to_move() as usize].control;
+    let Some(tc) = control.tc else { return record };
+    let main = Duration::from_secs(tc.base.as_secs_f64().ceil() as u64);
+    let increment = Duration::from_secs(tc.increment.as_secs());
+    record.tree.add_tags(ggf::clock_tags([Some(Allowance { main, increment }); 2]));
+    let mut clocks = [(Timer::new(control), main); 2];
+    for (ply, (turn, time)) in record.turns.iter_mut().zip(&table.times).enumerate() {
+        let (timer, told) = &mut clocks[ply % 2];
+        time.inspect(|&time| timer.charge(time));
+        let left = timer.clock().map_or(Duration::ZERO, |clock| clock.remaining);
+        turn.time = (*told + increment).saturating_sub(left);
+        *told = *told + increment - turn.time;
     }
+    record
 }
 
 fn hundredths(discs: &str) -> Option<i32> {
@@ -130,28 +136,29 @@ fn read_progress(line: &str, thought: &mut Thought) {
 mod tests {
     use super::*;
     use crate::game::{Dialect, Game, Side};
-    use crate::league::play::control::{Control, Timer};
+    use crate::league::play::control::Control;
 
     #[test]
     fn the_record_leaves_the_time_that_the_referee_counts() {
-        let moves = ["f5", "d6", "c3"].map(String::from).to_vec();
-        let timers = [Timer::new(Control { tc: "10+2".parse().ok(), ..Control::default() }); 2];
-        let mut table = Table {
-            start: None,
-            game: Othello::after(None, &moves).unwrap(),
-            moves,
-            times: vec![None; 3],
-            timers,
-        };
-        for milliseconds in [500, 3000, 250] {
-            table.play(table.game.legal_moves()[0], Duration::from_millis(milliseconds), Dialect::Standard);
-        }
-        let record = Record::parse(&record_of(&table).to_string()).unwrap();
-        for side in [Side::First, Side::Second] {
-            assert_eq!(
-                record.time_left(side),
-                table.timers[side as usize].clock().map(|clock| clock.remaining)
-            );
+        for tc in ["10+2", "9.5+0.1", "4+1.25"] {
+            let moves = ["f5", "d6", "c3"].map(String::from).to_vec();
+            let timers = [Timer::new(Control { tc: tc.parse().ok(), ..Control::default() }); 2];
+            let game = Othello::after(None, &moves).unwrap();
+            let mut table = Table { start: None, game, moves, times: vec![None; 3], timers };
+            for milliseconds in [500, 3000, 250] {
+                table.play(
+                    table.game.legal_moves()[0],
+                    Duration::from_millis(milliseconds),
+                    Dialect::Standard,
+                );
+            }
+            let record = ggf::parse(&ggf::write(&record_of(&table))).unwrap();
+            assert!(!record.tree.tag("TI").unwrap().contains('.'));
+            for side in [Side::First, Side::Second] {
+                let clocks = [ggf::clock(&record, side), table.timers[side as usize].clock()];
+                let [told, left] = clocks.map(|clock| clock.unwrap().remaining);
+                assert!(told.abs_diff(left) < Duration::from_millis(1), "{tc}: {told:?}, {left:?}");
+            }
         }
     }
 }

@@ -4,13 +4,17 @@ mod chess;
 mod gomoku;
 mod othello;
 
-use anyhow::{Context, Result};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
 
 use super::entry::{Entry, Played};
-use super::openings::Opening;
-use crate::game::{Dialect, Score, Side};
+use crate::formats::{Record, Recorded};
+use crate::game::{Dialect, Game, Score, Side};
+use crate::games::chess::Chess;
+use crate::games::gomoku::Gomoku;
+use crate::games::othello::Othello;
 use crate::protocol::Protocol;
-use crate::records::{Record, Recorded, Turn};
 
 pub trait Refereed: Recorded {
     /// What another program speaks unless the user says otherwise.
@@ -18,8 +22,10 @@ pub trait Refereed: Recorded {
     /// The length of a random opening.
     const RANDOM_PLIES: usize;
 
-    /// Openings under this position's rules. An error names its line.
-    fn read_openings(&self, text: &str) -> Result<Vec<Opening>>;
+    /// Whether a game from this position has the rules and the board of one from `other`.
+    fn has_rules_of(&self, _other: &Self) -> bool {
+        true
+    }
 
     /// What a player must be set to for a game from this position.
     fn dialect(&self) -> Dialect {
@@ -54,9 +60,22 @@ pub trait Refereed: Recorded {
         None
     }
 
-    /// A game as other tools read it, ready for the next to follow.
-    fn record(entry: &Entry) -> Result<String> {
-        replayed::<Self>(entry).map(|record| Self::write(&record))
+    /// A game with all that other tools can be told of it.
+    fn record(entry: &Entry) -> Result<Record<Self>> {
+        replayed(entry)
+    }
+}
+
+/// A game of any built-in kind, as `--record` writes it.
+pub fn written(entry: &Entry) -> Result<String> {
+    fn write<G: Refereed>(entry: &Entry) -> Result<String> {
+        G::record(entry).map(|record| G::write(&record))
+    }
+    match entry.game.as_str() {
+        Chess::NAME => write::<Chess>(entry),
+        Othello::NAME => write::<Othello>(entry),
+        Gomoku::NAME => write::<Gomoku>(entry),
+        other => bail!("games of {other:?} have no file but the journal"),
     }
 }
 
@@ -64,11 +83,13 @@ pub trait Refereed: Recorded {
 fn replayed<G: Recorded>(entry: &Entry) -> Result<Record<G>> {
     let mut game = G::after::<&str>(entry.start.as_deref(), &[])?;
     let mut record = Record::new(game.clone(), []);
-    let comments = entry.opening.iter().map(|_| "book".into()).chain(entry.moves.iter().map(Played::remark));
-    for (name, comment) in entry.all_moves().zip(comments) {
-        let mv = game.parse_move(name).context("the game cannot be replayed")?;
-        record.turns.push(Turn { comment, ..mv.into() });
-        game.play(mv);
+    let played = entry.opening.iter().map(|_| None).chain(entry.moves.iter().map(Some));
+    for (name, played) in entry.all_moves().zip(played) {
+        let turn = record.push(game.parse_move(name).context("the game cannot be replayed")?);
+        game.play(turn.mv);
+        turn.evaluation = played.and_then(|it| it.thought.score).map(|score| f64::from(score) / 100.0);
+        turn.time = Duration::try_from_secs_f64(played.map_or(0.0, |it| it.seconds))?;
+        record.comment(&played.map_or("book".into(), Played::remark));
     }
     Ok(record)
 }

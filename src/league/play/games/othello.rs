@@ -1,15 +1,13 @@
-//! Othello for the referee: openings as transcripts, OBF or GGF, and GGF records.
+//! Othello for the referee.
 
-use std::time::Duration;
+use anyhow::Result;
 
-use anyhow::{Result, anyhow};
-
-use super::Refereed;
-use crate::game::{Notation, Score};
-use crate::games::othello::ggf::{Allowance, Record, RecordedMove};
-use crate::games::othello::{DISC, Othello, Square};
-use crate::league::play::entry::{Entry, Offence, Played};
-use crate::league::play::openings::{Opening, by_line};
+use super::{Refereed, replayed};
+use crate::formats::Record;
+use crate::formats::ggf::Allowance;
+use crate::game::Score;
+use crate::games::othello::{DISC, Othello, Square, ggf};
+use crate::league::play::entry::{Entry, Offence};
 use crate::protocol::Protocol;
 
 /// What a game that was not played out counts as.
@@ -18,13 +16,6 @@ const WIPE_OUT: f64 = 64.0;
 impl Refereed for Othello {
     const PROTOCOL: Protocol = Protocol::Gtp;
     const RANDOM_PLIES: usize = 8;
-
-    fn read_openings(&self, text: &str) -> Result<Vec<Opening>> {
-        by_line(text, |line| {
-            let (start, moves) = Self::parse_line(line).map_err(|cause| anyhow!(cause))?;
-            Opening::new(&start, &moves)
-        })
-    }
 
     fn forced_pass(&self) -> Option<Square> {
         self.must_pass().then_some(Square::PASS)
@@ -38,38 +29,24 @@ impl Refereed for Othello {
         Some(margin.0 / DISC)
     }
 
-    fn record(entry: &Entry) -> Result<String> {
+    fn record(entry: &Entry) -> Result<Record<Self>> {
         let suffix = match entry.forfeit {
+            _ if entry.margin.is_some() || entry.score == 0.5 => "",
             Some(Offence::Time) => ":t",
-            _ if entry.margin.is_some() => "",
-            _ if entry.score == 0.5 => ":s",
             _ => ":r",
         };
         let margin = entry.margin.map_or(WIPE_OUT * (2.0 * entry.score - 1.0), f64::from);
-        let mut record = Record {
-            remarks: vec![
-                ("PC", "Sigmacut".into()),
-                ("DT", format!("{} GMT", entry.started.replace('T', " ").trim_end_matches('Z'))),
-                ("PB", entry.first.clone()),
-                ("PW", entry.second.clone()),
-                ("RE", format!("{margin:+.3}{suffix}")),
-            ],
-            clocks: entry.players().map(|(_, player)| {
-                player.limits.tc.map(|tc| Allowance { main: tc.base, increment: tc.increment })
-            }),
-            start: Self::after::<&str>(entry.start.as_deref(), &[])?,
-            moves: Vec::new(),
-        };
-        let opening: Vec<Played> =
-            entry.opening.iter().map(|mv| Played { mv: mv.clone(), ..Played::default() }).collect();
-        for Played { mv, thought, seconds } in opening.iter().chain(&entry.moves) {
-            let mv = RecordedMove {
-                square: Square::named(mv).ok_or_else(|| anyhow!("{mv:?} is no move"))?,
-                evaluation: thought.score.map(|score| f64::from(score) / 100.0),
-                time: Duration::try_from_secs_f64(*seconds)?,
-            };
-            record.push(mv).map_err(|cause| anyhow!("the game cannot be replayed: {cause}"))?;
-        }
-        Ok(format!("{record}\n"))
+        let mut record = replayed::<Self>(entry)?;
+        record.tree.add_tags([
+            ("PC", "Sigmacut".into()),
+            ("DT", format!("{} GMT", entry.started.replace('T', " ").trim_end_matches('Z'))),
+            ("PB", entry.first.clone()),
+            ("PW", entry.second.clone()),
+            ("RE", format!("{margin:+.3}{suffix}")),
+        ]);
+        record.tree.add_tags(ggf::clock_tags(entry.players().map(|(_, player)| {
+            player.limits.tc.map(|tc| Allowance { main: tc.base, increment: tc.increment })
+        })));
+        Ok(record)
     }
 }

@@ -1,21 +1,22 @@
 //! `sigmacut play`.
 
-use std::io::{self, BufRead, Cursor, Read, Write};
+mod file;
+
+use std::io::{self, StdinLock, Write};
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
+use self::file::GameFile;
 use super::common::{Common, Usage, load_assets};
 use crate::analysis::Analyst;
 use crate::engine::{ELO_RANGE, Playable};
+use crate::formats::Record;
 use crate::game::{Score, Side};
-use crate::io::Output;
-use crate::io::printable;
+use crate::io::{Lines, printable};
 use crate::league::play::Refereed;
-use crate::learning::text::whole_text;
-use crate::records::Record;
 use crate::search::Limits;
 
 const EXAMPLES: &str = "\
@@ -26,7 +27,7 @@ Examples:
 const COMMANDS: &str = "Type a move, or: moves, hint, undo, level N, board, resign, quit.";
 /// Full strength.
 const TOP_LEVEL: u64 = 10;
-const MOST_ENTRY_BYTES: u64 = 4096;
+const MAX_ENTRY_BYTES: usize = 4096;
 
 /// Play against the engine in the terminal
 #[derive(clap::Args)]
@@ -55,10 +56,6 @@ impl Args {
         let (options, game) = (common.options()?, common.position::<G>(self.position.as_deref())?);
         ensure!(game.outcome().is_none(), Usage("--position: the game is already over".into()));
         let now = jiff::Timestamp::now();
-        let path = self
-            .record
-            .clone()
-            .unwrap_or_else(|| unused_path(&now.strftime("%Y%m%d-%H%M%S").to_string(), G::EXTENSION));
         let mut table = Table {
             common,
             person: self.side::<G>()?.unwrap_or(game.side_to_move()),
@@ -68,8 +65,9 @@ impl Args {
                 ..Limits::default()
             },
             seed: common.given_seed().unwrap_or(now.as_nanosecond() as u64),
-            earlier_games: earlier_games(&path, &game)?,
-            path,
+            file: GameFile::new(self.record.as_deref(), &game, &now.strftime("%Y%m%d-%H%M%S").to_string())?,
+            input: Lines::new(io::stdin().lock(), MAX_ENTRY_BYTES),
+            ending: "",
             analyst: Analyst::new(&load_assets::<G>(&options)?, options)?,
             record: Record::new(game.clone(), []),
             game,
@@ -90,39 +88,6 @@ impl Args {
     }
 }
 
-fn unused_path(time: &str, extension: &str) -> PathBuf {
-    let numbered = (2..).map(|number| format!("sigmacut-{time}-{number}.{extension}"));
-    let mut paths = [format!("sigmacut-{time}.{extension}")].into_iter().chain(numbered).map(PathBuf::from);
-    paths.find(|path| !path.exists()).expect("the names never end")
-}
-
-/// What the file holds already, which must be games that ours can follow.
-fn earlier_games<G: Refereed>(path: &Path, like: &G) -> Result<Vec<u8>> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "cannot write {}: there is no such folder", path.display());
-    if !path.exists() {
-        return Ok(Vec::new());
-    }
-    let mut bytes = crate::io::read_bytes(path).with_context(|| path.display().to_string())?;
-    bytes.extend(bytes.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
-    let count = |bytes: Vec<u8>| {
-        let games = like.read_games(&whole_text(Cursor::new(bytes)).ok()?).ok()?;
-        games.iter().all(|(_, game)| game.is_ok()).then_some(games.len())
-    };
-    let ours = G::write(&Record::new(like.clone(), like.legal_moves().into_iter().take(1)));
-    let is_blank = bytes.trim_ascii().is_empty();
-    let before = count(bytes.clone()).filter(|&games| games > 0 || is_blank);
-    let can_follow = before.is_some_and(|games| count([&bytes, ours.as_bytes()].concat()) == Some(games + 1));
-    ensure!(
-        can_follow,
-        "{} holds something other than {} games as .{}",
-        path.display(),
-        G::NAME,
-        G::EXTENSION
-    );
-    Ok(bytes)
-}
-
 struct Table<'a, G: Playable> {
     common: &'a Common,
     analyst: Analyst<G>,
@@ -131,8 +96,10 @@ struct Table<'a, G: Playable> {
     person: Side,
     game: G,
     record: Record<G>,
-    path: PathBuf,
-    earlier_games: Vec<u8>,
+    /// Why the game is over.
+    ending: &'static str,
+    file: GameFile,
+    input: Lines<StdinLock<'static>>,
 }
 
 impl<G: Playable + Refereed> Table<'_, G> {
@@ -142,7 +109,7 @@ impl<G: Playable + Refereed> Table<'_, G> {
             let mover = self.game.side_to_move();
             if let Some(outcome) = self.game.outcome() {
                 self.show_board()?;
-                self.record.ending = self.game.ending().into();
+                self.ending = self.game.ending();
                 break Some(
                     (outcome.score(0) != Score::DRAW)
                         .then(|| if outcome.score(0).0 > 0 { mover } else { !mover }),
@@ -166,38 +133,43 @@ impl<G: Playable + Refereed> Table<'_, G> {
                 mv
             };
             self.game.play(mv);
-            self.record.turns.push(mv.into());
+            self.record.push(mv);
             // After every move, so that Ctrl-C loses nothing.
-            self.save(None)?;
+            self.save(None);
         };
         self.conclude(winner)
     }
 
     /// `winner` is `None` for an unfinished game, and `Some(None)` for a draw.
-    fn conclude(&self, winner: Option<Option<Side>>) -> Result<()> {
+    fn conclude(&mut self, winner: Option<Option<Side>>) -> Result<()> {
         if let Some(winner) = winner {
             let verdict =
                 winner.map_or("A draw", |side| if side == self.person { "You win" } else { "Sigmacut wins" });
-            self.common.say(format!("{verdict}: {}.", self.record.ending))?;
-        } else if self.record.turns.is_empty() && !self.path.exists() {
+            self.common.say(format!("{verdict}: {}.", self.ending))?;
+        } else if self.record.turns.is_empty() && self.file.path().is_none() {
             return Ok(());
         }
-        self.save(winner.map(|winner| winner.map_or(0.5, |side| f64::from(side == Side::First))))?;
-        self.common.say(format!("The game is saved in {}.", self.path.display()))
+        let text = self.save(winner.map(|winner| winner.map_or(0.5, |side| f64::from(side == Side::First))));
+        match self.file.path() {
+            Some(path) => self.common.say(format!("The game is saved in {}.", path.display())),
+            None => {
+                self.common.say(format!("The game could not be saved, so here it is:\n\n{}", text.trim_end()))
+            }
+        }
     }
 
     /// The person's move. If they leave instead, it breaks with the winner, if there is one.
     fn ask(&mut self) -> Result<ControlFlow<Option<Side>, G::Move>> {
         self.show_board()?;
         loop {
-            let Some(entry) = prompt(&self.game.move_number(self.record.turns.len()))? else {
+            let Some(entry) = self.prompt()? else {
                 return Ok(Break(None));
             };
             match entry.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
                 [] => {}
                 ["quit" | "exit"] => return Ok(Break(None)),
                 ["resign"] => {
-                    self.record.ending = "resignation".into();
+                    self.ending = "resignation";
                     return Ok(Break(Some(!self.person)));
                 }
                 ["help" | "?"] => self.common.say(COMMANDS)?,
@@ -248,9 +220,9 @@ impl<G: Playable + Refereed> Table<'_, G> {
         let Some((ply, _)) = own_turns.find(|(_, turn)| !G::is_pass(turn.mv)) else {
             return self.common.say("There is no move of yours to take back.");
         };
-        self.record.turns.truncate(ply);
+        self.record.truncate(ply);
         self.game = self.record.position();
-        self.save(None)?;
+        self.save(None);
         self.show_board()
     }
 
@@ -262,27 +234,25 @@ impl<G: Playable + Refereed> Table<'_, G> {
         self.common.say(format!("Level {level} of {TOP_LEVEL}."))
     }
 
-    /// `score` is the first player's, once the game is over.
-    fn save(&self, score: Option<f64>) -> Result<()> {
+    /// `score` is the first player's, once the game is over. Returns what was saved.
+    fn save(&mut self, score: Option<f64>) -> String {
         let mut record = self.record.clone();
         let name = |side: Side| {
-            (G::PLAYER_TAGS[side as usize], if side == self.person { "Player" } else { "Sigmacut" }.into())
+            (G::PLAYER_TAGS[side as usize], if side == self.person { "Player" } else { "Sigmacut" })
         };
-        record.add_tags([Side::First, Side::Second].map(name));
-        record.add_tags(score.and_then(|score| self.game.result_tag(score)));
-        Output::claim(&self.path, "games", |_| true)?
-            .write(&[&self.earlier_games, G::write(&record).as_bytes()].concat()[..])
+        record.tree.add_tags([Side::First, Side::Second].map(name));
+        record.tree.add_tags(score.and_then(|score| self.game.result_tag(score)));
+        score.inspect(|_| record.comment(self.ending));
+        let text = G::write(&record);
+        self.file.save(&text);
+        text
     }
-}
 
-/// `None` at the end of the input.
-fn prompt(text: &str) -> Result<Option<String>> {
-    // With nobody to read the prompt, the game can still be saved.
-    let _ = write!(io::stdout(), "{text} ").and_then(|()| io::stdout().flush());
-    let (mut input, mut entry) = (io::stdin().lock(), Vec::new());
-    let length = input.by_ref().take(MOST_ENTRY_BYTES).read_until(b'\n', &mut entry)?;
-    if length as u64 == MOST_ENTRY_BYTES && !entry.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
+    /// `None` at the end of the input.
+    fn prompt(&mut self) -> Result<Option<String>> {
+        let number = self.game.move_number(self.record.turns.len());
+        // With nobody to read the prompt, the game can still be saved.
+        let _ = write!(io::stdout(), "{number} ").and_then(|()| io::stdout().flush());
+        Ok(self.input.next_line()?.map(|line| String::from_utf8_lossy(line.bytes).replace('\u{feff}', "")))
     }
-    Ok((length > 0).then(|| String::from_utf8_lossy(&entry).replace('\u{feff}', "")))
 }

@@ -1,11 +1,10 @@
-//! Test positions with their answers. EPD's operations serve for every game.
+//! Test positions with their answers.
 
 use anyhow::{Context, Result, bail};
 
-use super::{Items, Recorded};
+use super::{Items, Recorded, epd};
 use crate::game::{Game, Score};
-
-const OPCODES: [&str; 5] = ["bm", "am", "dm", "id", "win"];
+use crate::io::Text;
 
 pub struct Problem<G: Game> {
     pub id: Option<String>,
@@ -42,16 +41,10 @@ impl<M: PartialEq> Answer<M> {
 
 impl<G: Recorded> Problem<G> {
     /// Operations that say nothing of the answer are passed over.
-    pub(super) fn with_operations(game: G, text: &str) -> Result<Self> {
+    pub fn with_operations(game: G, text: &str) -> Result<Self> {
         let mut problem = Self { id: None, game, answers: Vec::new() };
-        let mut is_quoted = false;
-        let ends_operation = |letter| {
-            is_quoted ^= letter == '"';
-            letter == ';' && !is_quoted
-        };
-        for operation in text.split(ends_operation).map(str::trim) {
-            let (opcode, operands) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
-            problem.take(opcode, operands.trim()).with_context(|| opcode.to_owned())?;
+        for (opcode, operands) in epd::operations(text) {
+            problem.take(opcode, operands).with_context(|| opcode.to_owned())?;
         }
         Ok(problem)
     }
@@ -59,7 +52,10 @@ impl<G: Recorded> Problem<G> {
     fn take(&mut self, opcode: &str, operands: &str) -> Result<()> {
         let mate = |moves: &str| moves.parse().map(Answer::Mate).context("expected a number of moves");
         let moves = || {
-            let names = operands.split([' ', '\t', ',']).filter(|name| !name.is_empty());
+            // A sign of check or a mark may stand apart from its move.
+            let is_move =
+                |word: &&str| !matches!(word.trim_matches(['+', '#', '!', '?']), "" | "e.p." | "ep");
+            let names = operands.split([' ', '\t', ',']).filter(is_move);
             match names.map(|name| self.game.read_move(name)).collect::<Result<Vec<_>, _>>()? {
                 moves if moves.is_empty() => bail!("expected a move"),
                 moves => Ok(moves),
@@ -71,33 +67,24 @@ impl<G: Recorded> Problem<G> {
             "am" => self.answers.push(Answer::NoneOf(moves()?)),
             "dm" => self.answers.push(mate(operands)?),
             "win" => self.answers.push(Answer::Win),
-            "id" => self.id = Some(operands.trim_matches('"').to_owned()),
+            "id" => self.id = Some(epd::unquoted(operands)),
             _ => {}
         }
         Ok(())
     }
 }
 
-/// A line's position, and the operations after it.
-pub(super) fn split(line: &str) -> (&str, &str) {
-    let is_gap = |letter: char| letter.is_whitespace() || letter == ';';
-    let words = line.split_inclusive(is_gap);
-    let length =
-        words.take_while(|word| !OPCODES.contains(&word.trim_end_matches(is_gap))).map(str::len).sum();
-    (line[..length].trim_end_matches(is_gap), &line[length..])
-}
-
 /// The positions of a suite, under the rules of `like` unless they say otherwise.
-pub fn problems<G: Recorded>(like: &G, text: &str) -> Items<Problem<G>> {
-    let is_remark = |line: &str| line.trim().is_empty() || line.trim_start().starts_with(['#', '%', ';']);
-    let mut lines =
-        (1..).zip(text.lines()).filter(|(_, line)| !is_remark(line) && !line.starts_with("//")).peekable();
-    let heading = lines.next_if(|(_, line)| line.split('\t').any(|name| name.trim() == "moves"));
-    let read = |line| match heading {
-        Some((_, heading)) => table_row(like, heading, line),
-        None => like.read_problem(line),
+pub fn problems<G: Recorded>(like: &G, text: Text) -> Items<'_, Problem<G>> {
+    let is_heading = |line: &String| line.split('\t').any(|name| name.trim() == "moves");
+    let mut lines = epd::lines(text).peekable();
+    let heading =
+        lines.next_if(|(_, line)| line.as_ref().is_ok_and(is_heading)).and_then(|(_, line)| line.ok());
+    let read = move |line: String| match &heading {
+        Some(heading) => table_row(like, heading, &line),
+        None => like.read_problem(&line),
     };
-    lines.map(|(number, line)| (number, read(line))).collect()
+    Box::new(lines.map(move |(number, line)| (number, line.and_then(&read))))
 }
 
 /// A row of tab-separated puzzles. One that has a `kind` is a win for the mover.

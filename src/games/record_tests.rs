@@ -1,12 +1,17 @@
-use super::*;
-use crate::game::Score;
+use std::io::Cursor;
+
+use anyhow::Result;
+
+use crate::formats::{self, Answer, Items, Problem, Record, Recorded};
+use crate::game::{Dialect, Notation, Score};
 use crate::games::chess::Chess;
 use crate::games::gomoku::Gomoku;
 use crate::games::othello::Othello;
+use crate::io::Text;
 
 /// Each game as its players and moves, or as its line and its fault.
 fn summaries<G: Recorded>(games: Items<Record<G>>) -> Vec<String> {
-    let summary = |(line, game): (usize, Result<Record<G>>)| match game {
+    let summary = |(line, game): (u64, Result<Record<G>>)| match game {
         Ok(game) => {
             format!(
                 "{}: {}",
@@ -21,11 +26,82 @@ fn summaries<G: Recorded>(games: Items<Record<G>>) -> Vec<String> {
 
 fn read<G: Recorded>(text: &str) -> Vec<String> {
     assert!(G::holds_games(text), "{text}");
-    let games = G::default().read_games(text).unwrap();
-    let written: String = games.iter().filter_map(|(_, game)| game.as_ref().ok()).map(G::write).collect();
-    let (first, again) = (summaries(games), summaries(G::default().read_games(&written).unwrap()));
+    let like = G::default();
+    let games = || like.read_games(Text::of(text));
+    let written: String = games().filter_map(|(_, game)| Some(G::write(&game.ok()?))).collect();
+    let (first, again) = (summaries(games()), summaries(like.read_games(Text::of(&written))));
     assert!(first.iter().filter(|game| !game.starts_with("line")).eq(&again), "{written}");
     first
+}
+
+fn problems<G: Recorded>(like: &G, text: &str) -> Vec<(u64, Result<Problem<G>>)> {
+    formats::problems(like, Text::of(text)).collect()
+}
+
+#[test]
+fn every_sign_of_a_chess_move_is_read_or_refused() {
+    for (text, expected) in [
+        ("1. e4 e5 2. ♘f3 ♞c6 3. ♙d4", "white-black: 1. e4 e5 2. Nf3 Nc6 3. d4"),
+        ("1. e4 e5 2. Кf3 Кc6", "line 1: at move 2: illegal move \"Кf3\""),
+        ("1. e4 e5 2. Sf3", "line 1: at move 2: illegal move \"Sf3\""),
+        ("1. e4 e5 2. @f3", "line 1: at move 2: illegal move \"@f3\""),
+        (
+            "1. e4 a6 2. e5 d5 3. exd6e.p. Z0 4. -- cxd6",
+            "white-black: 1. e4 a6 2. e5 d5 3. exd6 -- 4. -- cxd6",
+        ),
+        ("1. e4 f5 2. Qh5+ --", "line 1: at move 2: illegal move \"--\""),
+        (
+            "[Variant \"Three-check\"]\n1. e4 *",
+            "line 1: the variant \"Three-check\" has other rules than chess",
+        ),
+        (
+            "[Variant \"From Position\"]\n[FEN \"k7/8/8/8/8/8/8/KR6 b - - 0 7;\"]\n7… Ka7",
+            "white-black: 7... Ka7",
+        ),
+    ] {
+        assert_eq!(read::<Chess>(text), [expected]);
+    }
+    // The bishop on the first rank, not the knight on b1.
+    let game = Chess::parse_position("6k1/8/8/4B3/8/8/8/1N2B2K w - -").unwrap();
+    assert_eq!(game.san(game.read_move("B1c3").unwrap()), "B1c3");
+}
+
+#[test]
+fn an_epd_gives_its_counters_and_may_end_in_padding() {
+    let suite = problems(&Chess::default(), "8/8/8/3k4/8/8/8/R3K3 w - - hmvc 98; fmvn 120; bm Ra5 +;\n\0");
+    let [(_, Ok(problem))] = &suite[..] else { panic!("there is one position") };
+    assert_eq!(problem.game.position_text(Dialect::Standard), "8/8/8/3k4/8/8/8/R3K3 w - - 98 120");
+    assert_eq!(problem.answers, [Answer::OneOf(vec![problem.game.read_move("Ra5").unwrap()])]);
+}
+
+#[test]
+fn gomoku_moves_may_have_numbers_passes_and_a_foul_at_the_end() {
+    let read = |text| {
+        let record = Gomoku::default().read_line(text).map_err(|error| error.to_string())?;
+        Ok((
+            record.start.written_line(&record.moves().collect::<Vec<_>>()),
+            record.position().foul().is_some(),
+        ))
+    };
+    assert_eq!(read("1. h8 h9 2.i9 pass 3) J10"), Ok(("h8 h9 i9 pass j10".into(), false)));
+    assert_eq!(read("renju h8a1i8a3g9a5g10a7g8"), Ok(("h8 a1 i8 a3 g9 a5 g10 a7 g8".into(), true)));
+    assert_eq!(
+        read("renju h8a1i8a3g9a5g10a7g8a9"),
+        Err("move 10, a9: the move before it was forbidden to Black".to_owned())
+    );
+}
+
+#[test]
+fn gomoku_s_sgf_counts_rows_from_the_top_unless_version_0_1_wrote_it() {
+    for (root, moves) in
+        [("", "a11 pass b10"), ("AP[Sigmacut:0.2.0]", "a11 pass b10"), ("AP[Sigmacut]", "a1 pass b2")]
+    {
+        let text = format!("(;GM[4]{root}SZ[13:11]PB[[a\\];b\\\\];B[aa];W[];B[bb])");
+        assert_eq!(read::<Gomoku>(&text), [format!("[a];b\\-white: {moves}")]);
+    }
+    let (_, record) =
+        Gomoku::default().read_games(Text::of("(;SZ[5]AB[ab:ad]AW[ea];AE[ac])")).next().unwrap();
+    assert_eq!(record.unwrap().start.position_text(Dialect::Standard), "freestyle 4p/P4/5/P4/5 b");
 }
 
 #[test]
@@ -85,14 +161,13 @@ fn a_wthor_file_gives_its_games_and_says_where_it_is_cut() {
         file.extend([[1, 0, 2, 1, 3, 0, 40, 40].as_slice(), &moves, &[0; 57]].concat());
     }
     assert_eq!(
-        summaries(Othello::read_binary_games(&file).unwrap().unwrap()),
+        summaries(Othello::default().read_games(Text::new("file", Cursor::new(file)).unwrap())),
         [
             "player 258-player 3: f5 d6 c3",
             "line 2: illegal move \"f5\" after 1 plies",
             "line 3: the file ends after 2 of its 3 games"
         ]
     );
-    assert!(Othello::read_binary_games(b"f5d6").is_none());
 }
 
 #[test]
@@ -100,12 +175,12 @@ fn every_form_of_a_gomoku_game_gives_its_moves() {
     let psq = "Piskvorky 20x20, 11:11, 0\n8,8,0\n20,9,15\nA.zip\nB.zip\n-1\n1,Renju\nPiskvorky 9x9, 5:5, 0\n10,1,0\n";
     assert_eq!(read::<Gomoku>(psq), ["A.zip-B.zip: h8 t9", "line 8: line 9 is off the 9x9 board"]);
     assert_eq!(
-        Gomoku::default().read_games(psq).unwrap()[0].1.as_ref().unwrap().start.rule().name(),
+        Gomoku::default().read_games(Text::of(psq)).next().unwrap().1.unwrap().start.rule().name(),
         "renju"
     );
     let sgf = "(;GM[4]SZ[15]PW[x\\]y]AB[aa];W[hh](;B[ii])(;B[jj]))\n(;B[aa];B[bb])";
-    let games = summaries(Gomoku::default().read_games(sgf).unwrap());
-    assert_eq!(games, ["black-x]y: h8 i9", "line 2: move 2 is a pass or out of turn"]);
+    let games = summaries(Gomoku::default().read_games(Text::of(sgf)));
+    assert_eq!(games, ["black-x]y: h8 i7", "line 2: move 2 is out of turn"]);
 }
 
 #[test]

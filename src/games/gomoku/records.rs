@@ -1,0 +1,91 @@
+//! Gomoku for players: SGF, Piskvork's files and lists of moves.
+
+use anyhow::{Result, anyhow};
+
+use super::notation::PASS;
+use super::{Gomoku, Point, psq, sgf};
+use crate::formats::{GameTree, Items, NodeId, Problem, Record, Recorded, Source, Syntax, epd};
+use crate::game::{Game, Notation};
+use crate::io::Text;
+
+impl Recorded for Gomoku {
+    const EXTENSION: &'static str = "sgf";
+
+    fn replay(&mut self, point: Point) {
+        match point {
+            Point::NOWHERE => self.pass(),
+            _ if self.is_legal(point) => self.play(point),
+            _ => self.play_foul(point),
+        }
+    }
+
+    fn foul(&self) -> Option<&'static str> {
+        self.is_lost_by_foul().then_some("Black has lost by a forbidden move")
+    }
+
+    fn written_move(&self, point: Point) -> String {
+        if point == Point::NOWHERE { PASS.into() } else { point.name() }
+    }
+
+    fn read_line(&self, text: &str) -> Result<Record<Self>> {
+        let (start, moves) = self.parse_line(text).map_err(|cause| anyhow!(cause))?;
+        start.record_of(moves)
+    }
+
+    /// A puzzle lists its stones in any order, so those before the last may fall on forbidden points.
+    fn read_problem(&self, line: &str) -> Result<Problem<Self>> {
+        let (position, operations) = epd::split(epd::without_comment(line));
+        Problem::with_operations(self.parse_alike(position)?, operations)
+    }
+
+    fn holds_games(head: &str) -> bool {
+        psq::is_psq(head) || Syntax::of(head) == Some(Syntax::Sgf)
+    }
+
+    fn split_games(&self, text: Text) -> Items<'_, Source<Self>> {
+        if psq::is_psq(text.head()) {
+            Source::records(psq::read(text, self))
+        } else if Self::holds_games(text.head()) {
+            Source::trees(Syntax::Sgf, text)
+        } else {
+            Source::lines(text)
+        }
+    }
+
+    fn read_tree(&self, _syntax: Syntax, tree: GameTree) -> Result<Record<Self>> {
+        sgf::read(tree, self)
+    }
+
+    fn result_tag(&self, score: f64) -> Option<(&'static str, String)> {
+        let how = if self.outcome().is_some() { "1" } else { "R" };
+        Some(("RE", [format!("W+{how}"), "0".into(), format!("B+{how}")][(2.0 * score) as usize].clone()))
+    }
+
+    fn suggest(&self, better: &[Point], tree: &mut GameTree, _parent: NodeId, played: NodeId) {
+        let triangle = better.first().map(|point| ("TR".into(), point.sgf(self.size()).into()));
+        let properties = &mut tree[played].properties;
+        // The values of one key must stand together.
+        let place = properties.iter().position(|(key, _)| key == "TR").unwrap_or(properties.len());
+        properties.splice(place..place, triangle.filter(|it| !properties.contains(it)));
+    }
+
+    fn write(record: &Record<Self>) -> String {
+        sgf::write(record)
+    }
+}
+
+impl Gomoku {
+    /// The point, if it may be the next move of a record. A forbidden one may, and is then the last.
+    pub(super) fn checked(&self, point: Point, number: usize) -> Result<Point> {
+        let fault = |cause| anyhow!("move {number}, {}: {cause}", self.written_move(point));
+        self.ensure_free(point).map(|()| point).map_err(fault)
+    }
+
+    pub(super) fn record_of(self, moves: Vec<Point>) -> Result<Record<Self>> {
+        let mut game = self.clone();
+        for (number, &point) in (1..).zip(&moves) {
+            game.replay(game.checked(point, number)?);
+        }
+        Ok(Record::new(self, moves))
+    }
+}
