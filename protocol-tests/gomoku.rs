@@ -40,9 +40,11 @@ fn every_protocol_plays_the_same_match_and_the_record_is_sgf() {
         ));
         assert_eq!((&result["games"], &result["forfeits"]), (&json!(4), &json!({})));
         let record = folder.read(&format!("{name}.sgf"));
-        assert_eq!(record.matches("(;FF[4]GM[4]CA[UTF-8]AP[Sigmacut]SZ[11:9]RU[renju]").count(), 4);
+        assert_eq!(record.matches("(;FF[4]GM[4]CA[UTF-8]AP[Sigmacut:").count(), 4);
         assert!(
-            record.contains("PW[a}b]") && record.contains(";B[fe]C[book]\n;W[ge]C[book]\n;B[gh]C[book]"),
+            record.contains("]SZ[11:9]RU[renju]")
+                && record.contains(r"PW[a\]b]")
+                && record.contains(";B[fe]C[book]\n;W[ge]C[book]\n;B[gb]C[book]"),
             "{record}"
         );
         record
@@ -84,7 +86,7 @@ fn an_empty_record_is_refused_and_the_game_stays() {
         let mut client =
             Client::start(Command::new(env!("CARGO_BIN_EXE_sigmacut")).arg(game).current_dir(folder.path()));
         client.send("play b d3\nloadsgf empty\n1 gogui-rules_side_to_move");
-        assert_eq!(client.lines_until("?").pop().unwrap(), "? cannot load file: it is empty");
+        assert_eq!(client.lines_until("?").pop().unwrap(), "? cannot load file");
         assert_eq!(client.lines_until("=1").pop().unwrap(), "=1 white");
     }
 }

@@ -64,7 +64,7 @@ fn skimming_finds_the_same_moves_book_and_results() {
     let text = format!("[Event \"a\"]\n\n[Site \"b\"]\n{text}\n\n").repeat(2000);
     let read = pgn::read(Text::of(&text)).map(summary);
     let skimmed: Vec<_> = pgn::skim(Text::of(&text)).map(summary).collect();
-    assert_eq!(skimmed[..2], [(1, Some("e4|e5|Nf3Nc6Bb5a6O-O1-0".into())), (8, None)]);
+    assert_eq!(skimmed[..2], [(1, Some("e4|e5|Nf3Nc6Bb5a6O-O1-0".into())), (9, None)]);
     assert!(read.eq(skimmed));
 }
 

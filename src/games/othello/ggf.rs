@@ -27,7 +27,11 @@ pub fn read(tree: &GameTree) -> Result<Record<Othello>> {
         .tree
         .add_tags(GAME_INFO.into_iter().chain(CLOCK_TAGS).filter_map(|key| Some((key, tree.tag(key)?))));
     for node in tree.main_moves().map(|node| &tree[node]) {
-        add(&mut record, &mut game, &node.mv)?;
+        add(&mut record, &mut game, &node.mv).context(if node.side == Some(Side::Second) {
+            "W"
+        } else {
+            "B"
+        })?;
         let is_in_turn = node.side != Some(game.side_to_move()) || game.outcome().is_some();
         ensure!(is_in_turn, "{:?} is played out of turn", node.mv);
     }
@@ -42,7 +46,7 @@ fn start_of(tree: &GameTree) -> Result<Othello> {
     let kind = tree.tag("TY").unwrap_or_default();
     ensure!(!kind.contains(['a', 'A']), "anti-Othello is not supported");
     let size = kind.split(|sign: char| !sign.is_ascii_digit()).find(|number| !number.is_empty());
-    ensure!(matches!(size, None | Some("8")), "the board is of type {kind:?}; only 8 is supported");
+    ensure!(matches!(size, None | Some("8")), "TY: the board is of type {kind:?}; only 8 is supported");
     ensure!(
         tree.main_moves().all(|node| tree[node].values("BO").next().is_none()),
         "the board comes after a move"
@@ -58,7 +62,7 @@ fn start_of(tree: &GameTree) -> Result<Othello> {
 pub fn add(record: &mut Record<Othello>, game: &mut Othello, text: &str) -> Result<()> {
     let ggf::Move { name, evaluation, time } = ggf::Move::parse(text);
     let square = Square::named(name).with_context(|| format!("{text:?} is no move"))?;
-    if record.extend(game, square)?
+    if record.try_extend(game, square)?
         && let Some(turn) = record.turns.last_mut()
     {
         (turn.evaluation, turn.time) = (evaluation, time);

@@ -71,8 +71,12 @@ impl Record<Othello> {
     /// Adds a move, and the pass before it if that was left out. `game` is kept at the record's end.
     /// Returns whether it was a move, which a pass after the end is not. A refused one changes nothing.
     pub(super) fn extend(&mut self, game: &mut Othello, mv: Square) -> Result<bool> {
-        let played =
-            game.play_recorded(mv).map_err(|error| anyhow!("{error} after {} plies", self.turns.len()))?;
+        self.try_extend(game, mv).map_err(|error| anyhow!("{error} after {} plies", self.turns.len()))
+    }
+
+    /// The same, for a move that needs no telling where it is.
+    pub(super) fn try_extend(&mut self, game: &mut Othello, mv: Square) -> Result<bool> {
+        let played = game.play_recorded(mv).map_err(anyhow::Error::msg)?;
         played.iter().for_each(|&mv| _ = self.push(mv));
         Ok(!played.is_empty())
     }
