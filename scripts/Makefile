@@ -15,6 +15,6 @@ ifneq ($(EVALFILE),)
 	cp -R ../Cargo.toml ../Cargo.lock ../src ../weights ../examples ../protocol-tests $(SOURCES)
 	cp "$(EVALFILE)" $(SOURCES)/weights/chess.nnue
 endif
-	+cargo build --locked --release --bin sigmacut --features "$(FEATURES)" \
+	+cargo build --locked --profile dist --bin sigmacut --features "$(FEATURES)" \
 		--manifest-path $(SOURCES)/Cargo.toml --target-dir $(TARGET)
-	cp $(TARGET)/release/sigmacut$(SUFFIX) "$(EXE:.exe=)$(SUFFIX)"
+	cp $(TARGET)/dist/sigmacut$(SUFFIX) "$(EXE:.exe=)$(SUFFIX)"

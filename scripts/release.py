@@ -21,12 +21,12 @@ DOCUMENTS = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"]
 
 def build(target: str) -> list[Path]:
     """The C runtime is linked in, and nothing is tuned to this machine's processor."""
-    command = ["cargo", "build", "--locked", "--release", "--bins", f"--target={target}"]
+    command = ["cargo", "build", "--locked", "--profile=dist", "--bins", f"--target={target}"]
     environment = os.environ | {"RUSTFLAGS": "-C target-feature=+crt-static"}
     if subprocess.run([*command, "--target-dir=target"], cwd=ROOT, env=environment, check=False).returncode:
         raise SystemExit(f"cannot build for {target}; it needs `rustup target add {target}` and a linker")
     suffix = ".exe" if "windows" in target else ""
-    return [ROOT / "target" / target / "release" / f"{program}{suffix}" for program in PROGRAMS]
+    return [ROOT / "target" / target / "dist" / f"{program}{suffix}" for program in PROGRAMS]
 
 
 def pack(name: str, programs: list[Path], kind: str, output: Path) -> Path:

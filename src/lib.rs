@@ -16,7 +16,13 @@
 //! # Ok::<(), sigmacut::Error>(())
 //! ```
 
-// Each module imports only from those listed before it.
+// A build with fewer games leaves some of the generic code unused.
+#![cfg_attr(
+    not(all(feature = "chess", feature = "othello", feature = "gomoku")),
+    allow(dead_code, unused_imports)
+)]
+
+// Each module imports only from those listed before it, which `layout_tests` checks.
 mod game;
 
 mod io;
@@ -25,27 +31,29 @@ mod search;
 
 mod formats;
 
-mod games;
-
 mod engine;
 
-mod protocol;
+mod training;
 
-mod learning;
-
-mod league;
+mod ranking;
 
 mod analysis;
 
-mod custom;
+mod protocol;
 
-mod library;
+mod tournament;
+
+mod games;
+
+mod api;
 
 mod cli;
 
 #[cfg(test)]
 mod fuzz;
+#[cfg(test)]
+mod layout_tests;
 
+pub use api::{Engine, Error, Limit, Line, Score};
 pub use cli::{run, run_engine, run_game};
-pub use custom::{Ending, Rules};
-pub use library::{Engine, Error, Limit, Line, Score};
+pub use games::custom::{Ending, Rules};

@@ -4,25 +4,24 @@ use std::num::NonZeroU16;
 
 use serde::{Deserialize, Serialize};
 
-use super::Analyst;
-use crate::engine::{Playable, Shown};
+use crate::engine::{DisplayedScore, Playable, Searcher};
 use crate::formats::{Mark, Record, Recorded};
-use crate::game::{Move, Score, Side};
-use crate::search::{Certainty, Depth, Heuristics, Limits, Report, Request, Unsupervised};
+use crate::game::{Move, Score};
+use crate::search::{Certainty, Depth, Heuristics, Limits, Report};
 
 /// By [`Mark`], the least loss of expected points that earns it.
-const LEAST_POINTS_LOST: [f64; 3] = [0.05, 0.1, 0.15];
-/// In a loss, a mate counts as this many hundredths and no score as more. It is a wipe-out in Othello.
-const MOST_HUNDREDTHS: i32 = 6400;
+const MIN_POINTS_LOST: [f64; 3] = [0.05, 0.1, 0.15];
+/// In a loss, a mate counts as this many hundredths and no score as more. It is all 64 discs of a board.
+const MAX_HUNDREDTHS: i32 = 6400;
 /// A better line is cut to this many plies, since its end is little searched.
-const MOST_PLIES_SHOWN: usize = 8;
+const MAX_PLIES_SHOWN: usize = 8;
 
 /// Scores and points are the mover's.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
     pub depth: Depth,
-    pub score: Shown,
-    pub best_score: Shown,
+    pub score: DisplayedScore,
+    pub best_score: DisplayedScore,
     /// What the move can expect, from 0 for a loss to 1 for a win.
     pub points: f64,
     pub points_lost: f64,
@@ -41,7 +40,7 @@ impl Verdict {
     }
 
     pub fn mark(&self) -> Option<Mark> {
-        Mark::ALL.into_iter().rfind(|&mark| self.points_lost >= LEAST_POINTS_LOST[mark as usize])
+        Mark::ALL.into_iter().rfind(|&mark| self.points_lost >= MIN_POINTS_LOST[mark as usize])
     }
 
     pub fn best_line<M: Move>(&self) -> Vec<M> {
@@ -49,16 +48,11 @@ impl Verdict {
     }
 }
 
-fn hundredths(score: Shown) -> i32 {
+fn hundredths(score: DisplayedScore) -> i32 {
     match score {
-        Shown::Centipawns(hundredths) => hundredths.clamp(-MOST_HUNDREDTHS, MOST_HUNDREDTHS),
-        Shown::Mate(moves) => {
-            if moves > 0 {
-                MOST_HUNDREDTHS
-            } else {
-                -MOST_HUNDREDTHS
-            }
-        }
+        DisplayedScore::Centipawns(hundredths) => hundredths.clamp(-MAX_HUNDREDTHS, MAX_HUNDREDTHS),
+        DisplayedScore::Mate(1..) => MAX_HUNDREDTHS,
+        DisplayedScore::Mate(_) => -MAX_HUNDREDTHS,
     }
 }
 
@@ -67,17 +61,13 @@ fn hundredths(score: Shown) -> i32 {
 pub struct Review(pub Vec<Verdict>);
 
 impl Review {
-    /// The verdicts with the side that each is about.
-    pub fn by_side(&self, first_mover: Side) -> impl Iterator<Item = (Side, &Verdict)> {
-        [first_mover, !first_mover].into_iter().cycle().zip(&self.0)
-    }
-
     /// Whether this can be the review of `record`, for a file that does not say.
     pub fn fits<G: Recorded>(&self, record: &Record<G>) -> bool {
         let mut game = record.start.clone();
         let mut is_about = |(verdict, mv): (&Verdict, G::Move)| {
             let (line, mut after) = (verdict.best_line::<G::Move>(), game.clone());
-            let is_best = verdict.points_lost == 0.0 && matches!(verdict.score, Shown::Centipawns(_));
+            let is_best =
+                verdict.points_lost == 0.0 && matches!(verdict.score, DisplayedScore::Centipawns(_));
             game.replay(mv);
             (!is_best || line.first() == Some(&mv))
                 && line.into_iter().all(|mv| after.is_legal(mv).then(|| after.play(mv)).is_some())
@@ -86,7 +76,7 @@ impl Review {
     }
 }
 
-impl<G: Playable + Recorded> Analyst<G> {
+impl<G: Playable> Searcher<G> {
     /// Goes backwards, so that the table knows what each move led to. `progress` hears of each move.
     pub fn review(&mut self, record: &Record<G>, limits: Limits, mut progress: impl FnMut()) -> Review {
         self.clear();
@@ -115,7 +105,7 @@ impl<G: Playable + Recorded> Analyst<G> {
             found.clone()
         } else {
             let limits = Limits { depth: Some(found.depth.max(1)), answers_early: false, ..limits };
-            self.pool.search(game, &Request { only_moves: vec![mv], ..limits.into() }, &mut Unsupervised)
+            self.search_only(game, mv, limits)
         };
         // Pruning may hide from this search a mate that the one before has proved.
         if reply.mate_distance().is_some() && played.lines[0].score.mate_distance().is_none() {
@@ -153,7 +143,7 @@ impl<G: Playable + Recorded> Analyst<G> {
             best_score: self.show(game, best.lines[0].score),
             points,
             points_lost: (best_points - points).max(0.0),
-            best_line: best.lines[0].moves.iter().take(MOST_PLIES_SHOWN).map(|mv| mv.to_bits()).collect(),
+            best_line: best.lines[0].moves.iter().take(MAX_PLIES_SHOWN).map(|mv| mv.to_bits()).collect(),
         }
     }
 }

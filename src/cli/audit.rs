@@ -5,9 +5,10 @@ use anyhow::{Context, Result, ensure};
 use super::common::{Common, load_assets};
 use crate::engine::Playable;
 use crate::io::progress::progress_bar;
-use crate::learning::probcut::Calibrated;
-use crate::learning::probcut::audit::{Audit, Findings, Rates, TAIL_TOLERANCE};
+use crate::ranking::report::percent;
 use crate::search::Depth;
+use crate::training::probcut::Calibrated;
+use crate::training::probcut::audit::{Audit, Findings, Rates, TAIL_TOLERANCE};
 
 /// Test the ProbCut table's error rate on fresh positions; the status is 1 if it fails
 #[derive(clap::Args)]
@@ -44,10 +45,6 @@ impl Args {
         ensure!(findings.passed, "the table failed the audit");
         Ok(())
     }
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }
 
 fn table_line(stage: &str, height: &str, rates: &Rates) -> String {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::branching;
+use super::branching::Survey;
 use super::common::{Common, load_assets};
 use crate::engine::Playable;
 use crate::engine::bench::{self, nodes_per_second};
@@ -31,7 +31,8 @@ impl Args {
         let options = common.options()?;
         let assets = load_assets::<G>(&options)?;
         if self.branching {
-            return branching::run(common, &assets, &options, self.depth.unwrap_or(MAX_DEPTH), self.nodes);
+            let survey = Survey { common, max_depth: self.depth.unwrap_or(MAX_DEPTH), max_nodes: self.nodes };
+            return survey.run(&assets, &options);
         }
         let depth = self.depth.unwrap_or(G::BENCH_DEPTH);
         let tally = bench::run(&mut assets.pool(&options)?, depth, &mut || true).expect("nothing stops it");

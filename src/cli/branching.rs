@@ -36,39 +36,34 @@ struct Step {
     earlier_share: f64,
 }
 
-struct Survey<'a> {
-    common: &'a Common,
-    max_depth: Depth,
-    max_nodes: u64,
-}
-
-pub fn run<G: Playable>(
-    common: &Common,
-    assets: &Assets<G>,
-    options: &Options,
-    max_depth: Depth,
-    max_nodes: u64,
-) -> Result<()> {
-    let survey = Survey { common, max_depth, max_nodes };
-    let mut so_far = 0;
-    let mut growths = vec![survey.measure("negamax", |depth| {
-        let earlier = so_far;
-        so_far += bench::positions::<G>().map(|game| negamax(&game, &assets.evaluator, depth).1).sum::<u64>();
-        (so_far, earlier)
-    })?];
-    for (name, heuristic_pruning, probcut) in SEARCHES {
-        let mut options = options.clone();
-        (options.heuristic_pruning, options.probcut) = (heuristic_pruning, probcut);
-        let mut pool = assets.pool(&options)?;
-        growths.push(survey.measure(name, |depth| {
-            let tally = bench::run(&mut pool, depth, &mut || true).expect("nothing stops it");
-            (tally.nodes, tally.earlier_nodes)
-        })?);
-    }
-    common.print(&growths, format!("Nodes are summed over {} positions.", bench::positions::<G>().count()))
+pub struct Survey<'a> {
+    pub common: &'a Common,
+    pub max_depth: Depth,
+    pub max_nodes: u64,
 }
 
 impl Survey<'_> {
+    pub fn run<G: Playable>(&self, assets: &Assets<G>, options: &Options) -> Result<()> {
+        let mut so_far = 0;
+        let mut growths = vec![self.measure("negamax", |depth| {
+            let earlier = so_far;
+            so_far +=
+                bench::positions::<G>().map(|game| negamax(&game, &assets.evaluator, depth).1).sum::<u64>();
+            (so_far, earlier)
+        })?];
+        for (name, heuristic_pruning, probcut) in SEARCHES {
+            let mut options = options.clone();
+            (options.heuristic_pruning, options.probcut) = (heuristic_pruning, probcut);
+            let mut pool = assets.pool(&options)?;
+            growths.push(self.measure(name, |depth| {
+                let tally = bench::run(&mut pool, depth, &mut || true).expect("nothing stops it");
+                (tally.nodes, tally.earlier_nodes)
+            })?);
+        }
+        self.common
+            .print(&growths, format!("Nodes are summed over {} positions.", bench::positions::<G>().count()))
+    }
+
     /// `count` gives the nodes to a depth, and how many of them the earlier iterations took.
     fn measure(&self, search: &'static str, mut count: impl FnMut(Depth) -> (u64, u64)) -> Result<Growth> {
         self.common.say(format!("{search}\ndepth        nodes  branching factor  earlier iterations"))?;

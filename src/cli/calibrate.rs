@@ -8,11 +8,10 @@ use serde_json::json;
 use super::common::{Common, within};
 use crate::engine::{Assets, Playable};
 use crate::io::progress::{advance, progress_bar};
-use crate::io::{Output, ensure_distinct};
-use crate::io::{printable, sibling};
-use crate::learning::probcut::calibrate::{Calibration, Fitted};
-use crate::learning::probcut::{Calibrated, Design, Pairs, files, plot};
+use crate::io::{Output, ensure_distinct, printable, sibling};
 use crate::search::Depth;
+use crate::training::probcut::calibrate::{Calibration, Fitted};
+use crate::training::probcut::{Calibrated, Design, Pairs, files, plot};
 
 /// Fit a ProbCut table to the evaluation; the same command resumes, or refits from the samples that it kept
 #[derive(clap::Args)]
@@ -65,11 +64,9 @@ impl Args {
         })?;
         drop(bar);
         let Fitted { table, samples, games, short_stages } = fitted;
-        if games > self.games {
-            log::warn!(
-                "{} games leave a stage with too few samples, so the table is fitted to {games}",
-                self.games
-            );
+        let asked = self.games;
+        if games > asked {
+            log::warn!("{asked} games leave a stage with too few samples, so the table is fitted to {games}");
         }
         for stage in short_stages {
             log::warn!(
@@ -91,26 +88,20 @@ impl Args {
 
     fn designs<G: Calibrated>(&self, heuristic_pruning: bool) -> Vec<Design> {
         let chosen = G::design(heuristic_pruning).heuristic_pruning;
-        G::designs()
-            .into_iter()
-            .map(|design| self.overrule(design.heuristic_pruning == chosen, design))
-            .collect()
-    }
-
-    fn overrule(&self, is_chosen: bool, design: Design) -> Design {
-        // A height that takes minutes with heuristic pruning would take days without it.
-        let ceiling = if is_chosen { Depth::MAX } else { design.sampled_height };
-        Design {
-            pairs: self.pairs.clone().unwrap_or(design.pairs),
-            threshold: self.threshold.unwrap_or(design.threshold),
-            static_thresholds: design
-                .static_thresholds
-                .iter()
-                .map(|&t| self.threshold.unwrap_or(t))
-                .collect(),
-            sampled_height: self.max_height.unwrap_or(design.sampled_height).min(ceiling),
-            ..design
+        let mut designs = G::designs();
+        for design in &mut designs {
+            if let Some(pairs) = &self.pairs {
+                design.pairs = pairs.clone();
+            }
+            if let Some(threshold) = self.threshold {
+                design.threshold = threshold;
+                design.static_thresholds.fill(threshold);
+            }
+            // A height that takes minutes with heuristic pruning would take days without it.
+            let ceiling = if design.heuristic_pruning == chosen { Depth::MAX } else { design.sampled_height };
+            design.sampled_height = self.max_height.unwrap_or(design.sampled_height).min(ceiling);
         }
+        designs
     }
 }
 

@@ -4,15 +4,16 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::config::{self, Assignment};
 use crate::engine::options::{MAX_THREADS, Options};
-use crate::engine::{Assets, Playable};
+use crate::engine::{Assets, BoardSize, GameEntry, Playable, Variant, VariantChoice};
 use crate::formats::Recorded;
-use crate::games::gomoku::{Rule, Size};
-use crate::games::{GameName, Variant};
+use crate::games::{GAMES, REGISTRY};
 use crate::io::stdout::print_line;
+use crate::protocol::Protocol;
 
 /// A command line that asks for something impossible.
 #[derive(Debug, thiserror::Error)]
@@ -23,14 +24,14 @@ pub struct Usage(pub String);
 #[command(next_help_heading = "Shared options")]
 pub struct Common {
     /// The game to play [default: chess; Othello for `solve`, GTP and NBoard; Gomoku for Gomocup]
-    #[arg(long, global = true)]
-    game: Option<GameName>,
+    #[arg(long, global = true, value_parser = game_parser())]
+    game: Option<&'static GameEntry>,
     /// Gomoku's rule [default: freestyle]
-    #[arg(long, global = true)]
-    rule: Option<Rule>,
+    #[arg(long, global = true, value_parser = rule_parser())]
+    rule: Option<&'static str>,
     /// Gomoku's board, as 20 or 20x15 [default: 15]
-    #[arg(long, global = true)]
-    size: Option<Size>,
+    #[arg(long, global = true, value_parser = |text: &str| GAMES.size(text))]
+    size: Option<BoardSize>,
     /// Append the log, with every line of protocol, to this file; RUST_LOG chooses the level
     #[arg(long, global = true, value_name = "FILE")]
     pub log_file: Option<PathBuf>,
@@ -42,12 +43,26 @@ pub struct Common {
     threads: Option<u64>,
     /// The seed of everything random [default: the Seed option, 0]
     #[arg(long, global = true)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Print JSON and nothing else on standard output
     #[arg(long, global = true)]
-    json: bool,
+    pub json: bool,
     #[arg(skip)]
-    is_game_implied: bool,
+    pub is_game_implied: bool,
+}
+
+fn game_parser() -> impl TypedValueParser<Value = &'static GameEntry> {
+    PossibleValuesParser::new(GAMES.0.iter().map(|game| game.name)).try_map(|name| GAMES.game(&name))
+}
+
+fn rule_parser() -> impl TypedValueParser<Value = &'static str> {
+    let rules = GAMES.with_rules().rules.iter().map(|rule| PossibleValue::new(rule.name).help(rule.help));
+    PossibleValuesParser::new(rules).try_map(|name| GAMES.rule(&name))
+}
+
+pub fn protocol_parser() -> impl TypedValueParser<Value = &'static Protocol> {
+    let names = REGISTRY.protocols().into_iter().map(|protocol| protocol.name);
+    PossibleValuesParser::new(names).try_map(|name| REGISTRY.protocol(&name))
 }
 
 impl Common {
@@ -74,7 +89,7 @@ impl Common {
 
     /// The defaults, overruled by `sigmacut.toml` and then by the command line.
     pub fn options(&self) -> Result<Options> {
-        let mut options = Options::default();
+        let mut options = Options::new(GAMES);
         for assignment in config::beside_executable().into_iter().chain(self.assignments().map(Ok)) {
             let Assignment { name, value } = assignment?;
             options.set(&name, &value)?;
@@ -84,53 +99,42 @@ impl Common {
         Ok(options)
     }
 
-    /// `usual`, overruled by the flags. A rule or a size means Gomoku.
+    /// `usual`, overruled by the flags. A rule or a size means the game that has them.
     pub fn variant(&self, usual: Variant) -> Result<Variant> {
-        let is_gomoku = self.rule.is_some() || self.size.is_some();
-        let game = self.game.or(is_gomoku.then_some(GameName::Gomoku)).unwrap_or(usual.game);
-        if is_gomoku && game != GameName::Gomoku {
-            bail!(Usage(format!("--rule and --size are for gomoku, not {}", game.name())));
+        let meant = (self.rule.is_some() || self.size.is_some()).then(|| GAMES.with_rules());
+        let game = self.game.or(meant).unwrap_or(usual.game);
+        if let Some(meant) = meant.filter(|&meant| meant != game) {
+            bail!(Usage(format!("--rule and --size are for {}, not {}", meant.name, game.name)));
         }
-        Ok(Variant { game, rule: self.rule.unwrap_or(usual.rule), size: self.size.unwrap_or(usual.size) })
+        let rule = game.rules.iter().position(|rule| Some(rule.name) == self.rule);
+        Ok(Variant { game, rule: rule.unwrap_or(usual.rule), size: self.size.or(usual.size) })
+    }
+
+    pub fn bound_to_game(self, game: &'static GameEntry) -> Result<Self> {
+        self.bound_to(VariantChoice { game: Some(game), ..VariantChoice::default() })
     }
 
     /// Takes what a subcommand or its file has fixed. The flags may only repeat that.
-    pub fn bound_to(
-        mut self,
-        game: Option<GameName>,
-        rule: Option<Rule>,
-        size: Option<Size>,
-    ) -> Result<Self> {
-        fn bind<T: PartialEq + Copy>(
-            flag: &mut Option<T>,
-            fixed: Option<T>,
-            shown: impl Fn(T) -> String,
-        ) -> Result<()> {
-            if let Some((given, fixed)) = flag.zip(fixed).filter(|(given, fixed)| given != fixed) {
-                bail!(Usage(format!(
-                    "{}: this is for {}",
-                    shown(given),
-                    shown(fixed).split(' ').next_back().unwrap_or_default()
-                )));
+    pub fn bound_to(mut self, VariantChoice { game, rule, size }: VariantChoice) -> Result<Self> {
+        fn bind<T: PartialEq + Display>(name: &str, flag: Option<T>, fixed: Option<T>) -> Result<Option<T>> {
+            match (flag, fixed) {
+                (Some(given), Some(fixed)) if given != fixed => {
+                    bail!(Usage(format!("--{name} {given}: this is for {fixed}")))
+                }
+                (flag, fixed) => Ok(flag.or(fixed)),
             }
-            *flag = flag.or(fixed);
-            Ok(())
         }
-        bind(&mut self.game, game, |game| format!("--game {}", game.name()))?;
-        bind(&mut self.rule, rule, |rule| format!("--rule {}", rule.name()))?;
-        bind(&mut self.size, size, |size| format!("--size {size}"))?;
+        self.game = bind("game", self.game, game)?;
+        self.rule = bind("rule", self.rule, rule)?;
+        self.size = bind("size", self.size, size)?;
         Ok(self)
     }
 
     /// For a file whose name says which game it is of, unless a flag does.
-    pub fn or_game(mut self, game: Option<GameName>) -> Self {
+    pub fn or_game(mut self, game: Option<&'static GameEntry>) -> Self {
         self.is_game_implied = self.game.is_none() && self.rule.is_none() && self.size.is_none();
         self.game = self.game.or(game);
         self
-    }
-
-    pub fn is_game_implied(&self) -> bool {
-        self.is_game_implied
     }
 
     /// What a `--position` flag names.
@@ -142,14 +146,6 @@ impl Common {
                 Ok(start.read_position(text).map_err(|error| Usage(format!("--position: {error:#}")))?)
             }
         }
-    }
-
-    pub fn is_json(&self) -> bool {
-        self.json
-    }
-
-    pub fn given_seed(&self) -> Option<u64> {
-        self.seed
     }
 
     /// For work that is made of independent jobs.
@@ -164,7 +160,7 @@ impl Common {
 
     /// Prints `value` under `--json`, and `text` otherwise.
     pub fn print(&self, value: &impl Serialize, text: impl Display) -> Result<()> {
-        Ok(if self.json { print_line(serde_json::to_string(value)?) } else { print_line(text) }?)
+        Ok(print_line(if self.json { serde_json::to_string(value)? } else { text.to_string() })?)
     }
 
     /// Prints a line for people, unless under `--json`.

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::engine::options::Options;
-use crate::io::read_text;
+use crate::games::GAMES;
+use crate::io::{line_at, read_text};
 
 /// A value that its option is known to accept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub struct Assignment {
 
 impl Assignment {
     fn checked(name: &str, value: &str) -> Result<Self> {
-        Options::default().set(name, value)?;
+        Options::new(GAMES).set(name, value)?;
         Ok(Self { name: name.trim().into(), value: value.into() })
     }
 }
@@ -44,9 +45,7 @@ pub fn beside_executable() -> Vec<Result<Assignment>> {
 }
 
 fn parse(text: &str, path: &Path) -> Vec<Result<Assignment>> {
-    let place = |offset| {
-        format!("{}, line {}", path.display(), 1 + text.bytes().take(offset).filter(|&b| b == b'\n').count())
-    };
+    let place = |offset| format!("{}, line {}", path.display(), line_at(text, offset));
     let table: std::collections::BTreeMap<String, toml::Spanned<toml::Value>> = match toml::from_str(text) {
         Ok(table) => table,
         Err(error) => {

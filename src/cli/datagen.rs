@@ -8,8 +8,8 @@ use super::common::Common;
 use crate::engine::{Assets, Playable};
 use crate::io::printable;
 use crate::io::progress::{advance, progress_bar};
-use crate::learning::datagen::{Datagen, Totals};
-use crate::learning::{SelfPlay, Shard, merge};
+use crate::training::datagen::{Datagen, Totals};
+use crate::training::{SelfPlay, Shard, merge};
 
 const USUAL_POSITIONS: u64 = 1_000_000;
 const EXAMPLES: &str = "\
@@ -64,13 +64,10 @@ impl Args {
         let options = common.options()?;
         let evaluator =
             if self.bootstrap { G::untrained_evaluator() } else { Assets::<G>::load_evaluator(&options)? };
+        let usual_positions = if self.games.is_some() { u64::MAX } else { USUAL_POSITIONS };
         let datagen = Datagen {
             output,
-            positions: self.positions.unwrap_or(if self.games.is_some() {
-                u64::MAX
-            } else {
-                USUAL_POSITIONS
-            }),
+            positions: self.positions.unwrap_or(usual_positions),
             games: self.games.unwrap_or(u64::MAX),
             shard,
             nodes: self.nodes,

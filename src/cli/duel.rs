@@ -1,20 +1,21 @@
 //! `sigmacut match`.
 
 use std::num::NonZeroU32;
-use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::common::{Common, Usage};
-use super::playing::{RunFlags, own_options, pairs_in};
-use crate::league::duel::Duel;
-use crate::league::evaluation::Sprt;
-use crate::league::play::{
-    Adjudication, Limits, OpeningSource, Plan, PlayerSpec, Refereed, games_in_rounds, rounds,
+use super::playing::{RunFlags, pairs_in, plan_from};
+use crate::games::REGISTRY;
+use crate::protocol::client::Limits;
+use crate::ranking::Sprt;
+use crate::tournament::duel::Duel;
+use crate::tournament::{
+    Adjudication, LeagueFile, OpeningSource, Plan, PlayerSpec, Rulebook, games_in_rounds, rounds,
 };
-use crate::learning::Shard;
+use crate::training::Shard;
 
 const USUAL_PAIRS: u64 = 50;
 const EXAMPLES: &str = "\
@@ -68,14 +69,14 @@ fn two_numbers(text: &str) -> Result<[f64; 2], &'static str> {
 }
 
 impl Args {
-    pub fn run<G: Refereed>(self, common: &Common) -> Result<()> {
+    pub fn run(self, rulebook: Rulebook, common: &Common) -> Result<()> {
         let sprt = self.sprt.map(|[low, high]| Sprt::new(low, high, self.alpha, self.beta));
         let sprt = sprt.transpose().map_err(|error| Usage(format!("--sprt: {error:#}")))?;
         let pairs = self.games.map(pairs_in).or(sprt.is_none().then_some(USUAL_PAIRS));
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let plan = self.plan(common)?;
+        let plan = self.plan(rulebook, common)?;
         let names: Vec<String> = plan.players.iter().map(PlayerSpec::name).collect();
-        let entrants = plan.check::<G>()?;
+        let entrants = plan.check()?;
         let usual_journal = shard.own_path(format!("match-{:08x}.jsonl", entrants.hash() as u32).as_ref());
         let mut run = self.running.open(entrants, usual_journal, shard)?;
 
@@ -85,11 +86,7 @@ impl Args {
         if !duel.is_over() {
             run.play(schedule(), pairs.map(|pairs| games_in_rounds(1, pairs, shard)), |tally| {
                 duel.follow(tally)?;
-                Ok(if duel.is_over() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(duel.live_score())
-                })
+                Ok((!duel.is_over()).then(|| duel.live_score()))
             })?;
         }
         let mut value = duel.to_json();
@@ -98,22 +95,16 @@ impl Args {
         run.print(common, value, &format!("{} against {}\n{}\n{notes}", names[0], names[1], score.trim_end()))
     }
 
-    fn plan(&self, common: &Common) -> Result<Plan> {
-        let read =
-            |flag, words| PlayerSpec::from_words(words).map_err(|error| Usage(format!("{flag} {error:#}")));
+    fn plan(&self, rulebook: Rulebook, common: &Common) -> Result<Plan> {
+        let read = |flag, words| {
+            PlayerSpec::from_words(words, REGISTRY).map_err(|error| Usage(format!("{flag} {error:#}")))
+        };
         let mut players = vec![read("--first", &self.first)?, read("--second", &self.second)?];
         if players[0].name() == players[1].name() {
             players.iter_mut().zip(1..).for_each(|(player, number)| player.number(number));
         }
-        Ok(Plan {
-            variant: common.options()?.variant,
-            players,
-            own_options: own_options(common)?,
-            limits: self.limits,
-            openings: self.openings.clone(),
-            adjudication: self.adjudication,
-            seed: common.options()?.seed,
-            folder: PathBuf::new(),
-        })
+        let (limits, openings, adjudication) = (self.limits, self.openings.clone(), self.adjudication);
+        let usual = plan_from(rulebook, &LeagueFile::default(), Path::new(""), common)?;
+        Ok(Plan { players, limits, openings, adjudication, ..usual })
     }
 }

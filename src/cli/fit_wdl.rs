@@ -6,13 +6,13 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::common::Common;
-use crate::engine::Assets;
+use crate::engine::{Assets, Playable};
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::Network;
+use crate::games::chess::training::wdl_fit::{Outcomes, fallback};
 use crate::io::{Output, read_bytes};
-use crate::learning::records::{self, for_each_position};
-use crate::learning::wdl_fit::{Outcomes, fallback};
 use crate::search::alphabeta::probcut::ProbCutTable;
+use crate::training::records::{self, for_each_position};
 
 /// Refit the weights' win-draw-loss model, and so their centipawn scale, to games that they played
 #[derive(clap::Args)]
@@ -27,7 +27,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, common: &Common) -> Result<()> {
+    pub fn run(self, common: Common) -> Result<()> {
+        let common = &common.bound_to_game(Chess::ENTRY)?;
         let present_net = || Network::from_bytes(&read_bytes(&self.output).ok()?).ok();
         let mut output = Output::claim(&self.output, "chess weights", |_| present_net().is_some())?;
         let mut network = Assets::<Chess>::load_evaluator(&common.options()?)?.network().clone();

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail};
 use super::common::{Common, Usage, load_assets};
 use crate::engine::Playable;
 use crate::io::stdout;
-use crate::league::play::{OpeningSource, Openings, Refereed};
-use crate::learning::SelfPlay;
 use crate::search::{Limits, Unsupervised};
+use crate::tournament::{OpeningSource, Openings, Refereed};
+use crate::training::SelfPlay;
 
 /// Of a book's openings.
 const MIN_SAMPLE: usize = 1000;
@@ -19,7 +19,7 @@ const NODES: u64 = 2000;
 /// Random moves after a book's position, and one more in every other opening.
 const PLIES_AFTER_BOOK: usize = 2;
 /// A book without a level position must not stall the run.
-const MOST_TRIES: u64 = 50;
+const MAX_TRIES: usize = 50;
 
 /// Print random, roughly level openings as `info string genfens POSITION`
 #[derive(clap::Args)]
@@ -40,12 +40,8 @@ pub fn split_command(arguments: Vec<OsString>) -> Vec<OsString> {
     };
     let flags = arguments[2..].iter().filter(|argument| *argument != "quit").cloned();
     let words = command.split(' ').skip(1).skip_while(|word| word.is_empty()).map(OsString::from);
-    [arguments[0].clone(), "genfens".into()]
-        .into_iter()
-        .chain(flags)
-        .chain(["--".into()])
-        .chain(words)
-        .collect()
+    let head = [arguments[0].clone(), "genfens".into()];
+    head.into_iter().chain(flags).chain(["--".into()]).chain(words).collect()
 }
 
 impl Args {
@@ -55,19 +51,13 @@ impl Args {
         let plies = if book.is_some() { PLIES_AFTER_BOOK } else { *G::OPENING_PLIES.start() };
         let sample_size = (2 * self.count as usize).clamp(MIN_SAMPLE, MAX_SAMPLE);
         stdout::exit_when_closed()?;
-        let mut openings = Openings::load::<G>(
-            &OpeningSource::sample_of(book, sample_size),
-            options.variant,
-            Path::new(""),
-            seed,
-        )?;
+        let source = OpeningSource::sample_of(book, sample_size);
+        let mut openings = Openings::load::<G>(&source, options.variant, Path::new(""), seed)?;
         let (mut pool, mut numbers) = (load_assets::<G>(&options)?.pool(&options)?, 1..);
         for index in 0..self.count as usize {
             openings.random_plies = plies + index % 2;
-            let mut candidates = numbers
-                .by_ref()
-                .take(MOST_TRIES as usize)
-                .map(|number| openings.of_pair::<G>(number).position::<G>());
+            let mut candidates =
+                numbers.by_ref().take(MAX_TRIES).map(|number| openings.of_pair::<G>(number).position::<G>());
             let is_level = |game: &G| {
                 let report = pool.search(game, &Limits::about_nodes(NODES).into(), &mut Unsupervised);
                 report.lines[0].score.0.abs() <= G::OPENING_SCORE_LIMIT

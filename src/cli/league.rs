@@ -1,18 +1,18 @@
 //! `sigmacut league`.
 
 use std::num::NonZeroU32;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use super::common::Common;
-use super::playing::{Run, RunFlags, pairs_in, plan_from};
-use super::ranking::RankingFlags;
+use super::playing::{RunFlags, pairs_in, plan_from};
+use super::ranking::{RankingFlags, present};
 use crate::io::printable;
-use crate::league::evaluation::most_useful_pairing;
-use crate::league::play::{LeagueFile, PlayerSpec, Refereed, Tally, games_in_rounds, pairings, rounds};
-use crate::learning::Shard;
+use crate::ranking::report::percent;
+use crate::ranking::{Evaluation, check_player_count, most_useful_pairing};
+use crate::tournament::{LeagueFile, PlayerSpec, Rulebook, Tally, games_in_rounds, pairings, rounds};
+use crate::training::Shard;
 
 /// The fewest at which a pairing gets an interval.
 const USUAL_PAIRS: u64 = 32;
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run<G: Refereed>(&self, file: &LeagueFile, common: &Common) -> Result<()> {
+    pub fn run(&self, rulebook: Rulebook, file: &LeagueFile, common: &Common) -> Result<()> {
         let names: Vec<String> = file.players.iter().map(PlayerSpec::name).collect();
         let number_of = |name: &String| {
             let number = names.iter().position(|player| player == name);
@@ -50,38 +50,29 @@ impl Args {
         let pairings = pairings(names.len(), file.gauntlet.as_ref().map(number_of).transpose()?);
         let pairs = self.games.or(file.games).map_or(USUAL_PAIRS, pairs_in);
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        self.ranking.claim_report(shard)?;
-        self.ranking.check(&names)?;
-        let entrants = plan_from(file, &self.file, common)?.check::<G>()?;
-        let mut run = self.running.clone().or_from(file, &self.file, shard).open(entrants, "", shard)?;
+        // What would otherwise fail after the games is refused now.
+        let mut report = self.ranking.claim_report(shard)?;
+        check_player_count(names.len())?;
+        let error = self.ranking.settings(&names)?.error;
+        let entrants = plan_from(rulebook, file, &self.file, common)?.check()?;
+        let mut run = self.running.open_league(entrants, file, &self.file, shard)?;
 
         let scheduled = games_in_rounds(pairings.len() as u64, pairs, shard);
-        run.play(rounds(&pairings, pairs, shard), Some(scheduled), |tally| {
-            Ok(ControlFlow::Continue(leaders(tally)))
-        })?;
-        if shard == Shard::WHOLE {
-            self.settle(
-                &mut run,
-                &pairings,
-                scheduled + u64::from(self.extra_games.unwrap_or(file.extra_games)),
-            )?;
-        }
-        let (value, text) = self.ranking.present(run.league.tally())?;
-        run.print(common, value, &text)
-    }
-
-    /// Plays where it helps most, until the journal has `most_games` or no more would help.
-    fn settle<G: Refereed>(&self, run: &mut Run<G>, pairings: &[[usize; 2]], most_games: u64) -> Result<()> {
-        loop {
-            let tally = run.league.tally();
+        run.play(rounds(&pairings, pairs, shard), Some(scheduled), |tally| Ok(Some(leaders(tally))))?;
+        let most_games = scheduled + u64::from(self.extra_games.unwrap_or(file.extra_games));
+        let where_games_help_most = |tally: &Tally| {
             let pairs_left = most_games.saturating_sub(tally.games()) / 2;
-            match most_useful_pairing(&tally.results(), self.ranking.error(), pairs_left, |players| {
-                pairings.contains(&players)
-            }) {
-                Some((players, pairs)) => run.play_further(players, pairs)?,
-                None => return Ok(()),
-            }
+            most_useful_pairing(&tally.results(), error, pairs_left, |players| pairings.contains(&players))
+        };
+        while shard == Shard::WHOLE
+            && let Some((players, pairs)) = where_games_help_most(run.league.tally())
+        {
+            run.play_further(players, pairs)?;
         }
+        let (results, input_notes) = (run.league.tally().results(), run.league.tally().notes());
+        let evaluation = Evaluation::of_results(&results, self.ranking.settings(&results.names)?)?;
+        let (value, text) = present(&Evaluation { input_notes, ..evaluation }, report.as_mut())?;
+        run.print(common, value, &text)
     }
 }
 
@@ -90,6 +81,6 @@ fn leaders(tally: &Tally) -> String {
     let mut shares: Vec<(&str, f64)> = tally.shares().collect();
     shares.sort_by(|(_, one), (_, other)| other.total_cmp(one));
     let shown =
-        shares.iter().take(SHOWN).map(|(name, share)| format!("{} {:.1}%", printable(name), 100.0 * share));
+        shares.iter().take(SHOWN).map(|(name, share)| format!("{} {}", printable(name), percent(*share)));
     shown.collect::<Vec<_>>().join(", ")
 }

@@ -8,12 +8,12 @@ use clap::ValueEnum;
 use super::common::{Common, Usage};
 use super::playing::{Run, RunFlags, plan_from};
 use super::ranking::{ErrorFlag, player_named};
-use crate::league::evaluation::{PayoffTable, Results, Variant, check_player_count};
-use crate::league::import::{self, Imported, Input, Kind};
-use crate::league::play::{LeagueFile, PlayerSpec, Refereed};
-use crate::league::report::runs::{Basis, Runs};
-use crate::league::self_play::{self, Arena, Plan, State};
-use crate::learning::Shard;
+use crate::ranking::learners::{self, Arena, Plan, State};
+use crate::ranking::report::runs::{Basis, Runs};
+use crate::ranking::{Imported, PayoffTable, Results, Samples, Variant, check_player_count};
+use crate::tournament::import::{self, Input, Kind};
+use crate::tournament::{LeagueFile, PlayerSpec, Rulebook};
+use crate::training::Shard;
 
 /// Search for good players by strictly best-response and weakly better-response self-play
 #[derive(clap::Args)]
@@ -68,29 +68,28 @@ impl Args {
         );
         let Imported { content: PayoffTable { names, payoffs }, notes } = import::read_payoffs(input)?;
         let plan = self.plan(common, &names)?;
-        let runs = self_play::learn_exact(&payoffs, &plan);
+        let runs = learners::learn_exact(&payoffs, &plan);
         let runs =
             Runs { names: &names, plan: &plan, runs, basis: Basis::Exact(&payoffs), input_notes: notes };
         common.print(&runs.json(), runs.text())
     }
 
-    pub fn run_on_games<G: Refereed>(&self, file: &LeagueFile, common: &Common) -> Result<()> {
+    pub fn run_on_games(&self, rulebook: Rulebook, file: &LeagueFile, common: &Common) -> Result<()> {
         let names: Vec<String> = file.players.iter().map(PlayerSpec::name).collect();
         let (plan, error) = (self.plan(common, &names)?, self.error.error);
-        let entrants = plan_from(file, &self.file, common)?.check::<G>()?;
-        let run =
-            self.running.clone().or_from(file, &self.file, Shard::WHOLE).open(entrants, "", Shard::WHOLE)?;
-        let mut arena = Budgeted { results: run.league.tally().results(), run, budget: self.budget };
-        let runs = self_play::learn_measured(&mut arena, &plan, error)?;
-        let (basis, input_notes) =
-            (Basis::Measured { results: &arena.results, error }, arena.run.league.tally().notes());
-        let runs = Runs { names: &names, plan: &plan, runs, basis, input_notes };
+        let entrants = plan_from(rulebook, file, &self.file, common)?.check()?;
+        let run = self.running.open_league(entrants, file, &self.file, Shard::WHOLE)?;
+        let mut arena = Budgeted { run, budget: self.budget };
+        let runs = learners::learn_measured(&mut arena, &plan, error)?;
+        let basis = Basis::Measured { samples: Samples::of(&arena.results()), error };
+        let runs =
+            Runs { names: &names, plan: &plan, runs, basis, input_notes: arena.run.league.tally().notes() };
         arena.run.print(common, runs.json(), &runs.text())
     }
 
     fn plan(&self, common: &Common, names: &[String]) -> Result<Plan> {
         check_player_count(names.len())?;
-        let episodes = self.episodes.unwrap_or_else(|| Plan::default_episodes(names.len()));
+        let episodes = self.episodes.unwrap_or(100 * (names.len() as u64).pow(2));
         let memory = self.memory.unwrap_or(episodes.div_ceil(2));
         ensure!(
             memory <= episodes,
@@ -113,15 +112,14 @@ impl Args {
 }
 
 /// A league that plays what the learners ask for while its journal stays within a budget.
-struct Budgeted<G> {
-    run: Run<G>,
+struct Budgeted {
+    run: Run,
     budget: u64,
-    results: Results,
 }
 
-impl<G: Refereed> Arena for Budgeted<G> {
-    fn results(&self) -> &Results {
-        &self.results
+impl Arena for Budgeted {
+    fn results(&self) -> Results {
+        self.run.league.tally().results()
     }
 
     fn play(&mut self, players: [usize; 2], pairs: u64) -> Result<bool> {
@@ -130,7 +128,6 @@ impl<G: Refereed> Arena for Budgeted<G> {
             league.tally().games() + league.further(players, pairs).len() as u64 <= self.budget;
         if is_affordable {
             self.run.play_further(players, pairs)?;
-            self.results = self.run.league.tally().results();
         }
         Ok(is_affordable)
     }

@@ -10,6 +10,7 @@ mod completions;
 mod config;
 mod datagen;
 mod duel;
+#[cfg(feature = "chess")]
 mod fit_wdl;
 mod genfens;
 mod league;
@@ -20,8 +21,10 @@ mod playing;
 mod rank;
 mod ranking;
 mod serve;
+#[cfg(feature = "othello")]
 mod solve;
 mod task;
+mod tools;
 mod train;
 #[cfg(feature = "tune")]
 mod tunables;
@@ -33,13 +36,14 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use self::common::{Common, Usage};
+use self::common::{Common, Usage, protocol_parser};
 use self::task::{BUILT_IN_ONLY, Task};
-use crate::custom::{Custom, Rules};
-use crate::engine::Roster;
-use crate::games::GameName;
+use self::tools::Tools;
+use crate::engine::{Playable, SessionRunner};
+use crate::games::custom::{Custom, Rules};
+use crate::games::{REGISTRY, ROSTER};
 use crate::io::printable;
-use crate::protocol::Protocol;
+use crate::protocol::{Protocol, UCI};
 use crate::search::STACK_BYTES;
 
 const EXAMPLES: &str = "\
@@ -60,23 +64,17 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     task: Option<Task>,
-    /// The protocol to speak [default: that of the first line]
-    #[arg(long)]
-    protocol: Option<Protocol>,
-    /// Yixin-Board passes this on Windows. The output is always UTF-8.
-    #[arg(long = "force-utf8", hide = true)]
-    _force_utf8: bool,
     #[command(flatten)]
-    common: Common,
+    engine: EngineFlags,
 }
 
 /// The Sigmacut engine without its tools. It speaks the Gomocup protocol, UCI, GTP or NBoard on standard input.
 #[derive(Parser)]
 #[command(version)]
-struct EngineCli {
+struct EngineFlags {
     /// The protocol to speak [default: that of the first line]
-    #[arg(long)]
-    protocol: Option<Protocol>,
+    #[arg(long, value_parser = protocol_parser())]
+    protocol: Option<&'static Protocol>,
     /// Yixin-Board passes this on Windows. The output is always UTF-8.
     #[arg(long = "force-utf8", hide = true)]
     _force_utf8: bool,
@@ -94,11 +92,11 @@ struct EngineCli {
 /// }
 /// ```
 pub fn run() -> ExitCode {
-    let Cli { task, protocol, common, .. } =
+    let Cli { task, engine: EngineFlags { protocol, common, .. } } =
         Cli::parse_from(genfens::split_command(std::env::args_os().collect()));
     finish(common, move |common| match task {
         Some(task) => task.run_built_in(Cli::command(), common),
-        None => serve::run(protocol, None, Roster::BUILT_IN, &common),
+        None => serve::run(protocol, None, ROSTER, &common),
     })
 }
 
@@ -111,8 +109,8 @@ pub fn run() -> ExitCode {
 /// }
 /// ```
 pub fn run_engine() -> ExitCode {
-    let EngineCli { protocol, common, .. } = EngineCli::parse();
-    finish(common, move |common| serve::run(protocol, Some(Protocol::Gomocup), Roster::BUILT_IN, &common))
+    let EngineFlags { protocol, common, .. } = EngineFlags::parse();
+    finish(common, move |common| serve::run(protocol, REGISTRY.protocol("gomocup").ok(), ROSTER, &common))
 }
 
 /// Like [`run`], for a game of your own: a UCI engine, with every subcommand that needs no trained weights.
@@ -127,15 +125,16 @@ pub fn run_engine() -> ExitCode {
 pub fn run_game<R: Rules>() -> ExitCode {
     let command = custom_command(R::NAME);
     let matches = command.clone().get_matches_from(genfens::split_command(std::env::args_os().collect()));
-    let Cli { task, protocol, common, .. } =
+    let Cli { task, engine: EngineFlags { protocol, common, .. } } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     finish(common, move |common| {
-        let common = common.bound_to(Some(GameName::Custom(R::NAME)), None, None)?;
+        let common = common.bound_to_game(Custom::<R>::ENTRY)?;
         let Some(task) = task else {
-            return serve::run(protocol.or(Some(Protocol::Uci)), None, Roster::only::<Custom<R>>(), &common);
+            let roster = const { &[SessionRunner::of::<Custom<R>>()] };
+            return serve::run(protocol.or(Some(&UCI)), None, roster, &common);
         };
         let file = task.league_file()?;
-        task.run::<Custom<R>>(command, &file, &common.bound_to(file.game, file.rule, file.size)?)
+        task.run(&Tools::without_training::<Custom<R>>(), command, &file, &common.bound_to(file.variant)?)
     })
 }
 
@@ -174,7 +173,8 @@ fn start_log(file: Option<&Path>) -> Result<()> {
     let mut builder = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or(level));
     let is_timed = file.is_some();
     builder.format(move |out, record| {
-        let time = if is_timed { format!("{} ", out.timestamp_millis()) } else { String::new() };
+        let time =
+            if is_timed { chrono::Utc::now().format("%FT%T%.3fZ ").to_string() } else { String::new() };
         let level = record.level().as_str().to_lowercase().replace("warn", "warning");
         writeln!(out, "{time}{level}: {}", printable(&record.args().to_string()))
     });

@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::common::Common;
-use crate::formats::Recorded;
+use crate::engine::Playable;
+use crate::engine::options::Options;
 use crate::game::{Dialect, MAX_PLY, divide};
 use crate::io::stdout;
 
@@ -23,10 +24,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run<G: Recorded>(self, common: &Common) -> Result<()> {
+    pub fn run<G: Playable>(self, common: &Common) -> Result<()> {
         stdout::exit_when_closed()?;
         let game: G = common.position(self.position.as_deref())?;
-        let dialect = if common.options()?.chess960 { Dialect::Chess960 } else { Dialect::Standard };
+        // A game that UCI always spells otherwise keeps its own names here.
+        let dialect = G::dialect(&common.options()?);
+        let dialect = if dialect == G::dialect(&Options::default()) { Dialect::Standard } else { dialect };
         let mut by_move = BTreeMap::new();
         let total = divide(&game, self.depth, &mut || true, |mv, leaves| {
             by_move.insert(game.move_text(mv, dialect), leaves);

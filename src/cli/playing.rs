@@ -12,20 +12,21 @@ use serde_json::{Value, json};
 
 use super::common::{Common, Usage};
 use super::config;
+use crate::games::{GAMES, REGISTRY};
 use crate::io::progress::{advance, progress_bar};
 use crate::io::{LockedFile, printable};
-use crate::league::play::{Entrants, Fixture, League, LeagueFile, Plan, Refereed, Tally};
-use crate::learning::Shard;
+use crate::tournament::{Entrants, Fixture, League, LeagueFile, Plan, Rulebook, Tally};
+use crate::training::Shard;
 
 /// How often the score is written where no bar can be drawn.
 const SCORE_INTERVAL: Duration = Duration::from_secs(10);
-const MOST_CONCURRENCY: i64 = 1024;
+const MAX_CONCURRENCY: i64 = 1024;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct RunFlags {
     /// Games to play at once [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_CONCURRENCY))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_CONCURRENCY))]
     concurrency: Option<u16>,
     /// The file that keeps every game, and from which the same command goes on
     #[arg(long, value_name = "FILE")]
@@ -39,23 +40,24 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    /// Fills in from a league's file what the flags leave open. The file's own paths are marked for the shard.
-    pub fn or_from(mut self, file: &LeagueFile, path: &Path, shard: Shard) -> Self {
+    /// The league's file fills in what the flags leave open, and its own paths are marked for the shard.
+    pub fn open_league(
+        &self,
+        entrants: Entrants,
+        file: &LeagueFile,
+        path: &Path,
+        shard: Shard,
+    ) -> Result<Run> {
         let placed = |name: PathBuf| folder_of(path).join(shard.own_path(&name));
         let usual_journal = Path::new(path.file_name().unwrap_or_default()).with_extension("jsonl");
-        self.journal = self.journal.or(Some(placed(file.journal.clone().unwrap_or(usual_journal))));
-        self.record = self.record.or(file.record.clone().map(placed));
-        self.concurrency = self.concurrency.or(file.concurrency.map(NonZeroU16::get));
-        self
+        let mut flags = self.clone();
+        flags.record = flags.record.or(file.record.clone().map(placed));
+        flags.concurrency = flags.concurrency.or(file.concurrency.map(NonZeroU16::get));
+        flags.open(entrants, placed(file.journal.clone().unwrap_or(usual_journal)), shard)
     }
 
-    pub fn open<G: Refereed>(
-        &self,
-        entrants: Entrants<G>,
-        usual_journal: impl Into<PathBuf>,
-        shard: Shard,
-    ) -> Result<Run<G>> {
-        let journal = self.journal.clone().unwrap_or(usual_journal.into());
+    pub fn open(&self, entrants: Entrants, usual_journal: PathBuf, shard: Shard) -> Result<Run> {
+        let journal = self.journal.clone().unwrap_or(usual_journal);
         if self.record.as_ref() == Some(&journal) {
             return Err(Usage("the journal and the record must be two files".into()).into());
         }
@@ -63,42 +65,35 @@ impl RunFlags {
         let is_empty = |path: &Path| !path.metadata().is_ok_and(|file| file.len() > 0);
         // A record that has games before our journal has any is another shard's.
         let may_have = |record| journal_file.path == journal && (is_empty(record) || !is_empty(&journal));
-        let record = self
-            .record
-            .as_deref()
-            .map(|path| shard.claim(path, may_have(path), LockedFile::open))
-            .transpose()?;
+        let claim_record = |path| shard.claim(path, may_have(path), LockedFile::open);
+        let record = self.record.as_deref().map(claim_record).transpose()?;
         let journal = journal_file.path.clone();
         let league = entrants.resume(journal_file, record, self.any_build)?;
         tell(&format!("Journal {}, with {} games so far", journal.display(), league.tally().games()));
-        Ok(Run {
-            league,
-            journal,
-            concurrency: self.concurrency.unwrap_or(1).into(),
-            last_told: Instant::now(),
-        })
+        let concurrency = self.concurrency.unwrap_or(1).into();
+        Ok(Run { league, journal, concurrency, last_told: Instant::now() })
     }
 }
 
-pub struct Run<G> {
-    pub league: League<G>,
+pub struct Run {
+    pub league: League,
     journal: PathBuf,
     concurrency: usize,
     last_told: Instant,
 }
 
-impl<G: Refereed> Run<G> {
-    /// Plays what the journal lacks of `fixtures`, while `judge` gives the live score and says whether to go on.
+impl Run {
+    /// Plays what the journal lacks of `fixtures`, for as long as `judge` gives a live score.
     pub fn play(
         &mut self,
         fixtures: impl Iterator<Item = Fixture> + Send,
         games_in_the_end: Option<u64>,
-        mut judge: impl FnMut(&Tally) -> Result<ControlFlow<(), String>>,
+        mut judge: impl FnMut(&Tally) -> Result<Option<String>>,
     ) -> Result<()> {
         let bar =
             games_in_the_end.map_or_else(ProgressBar::new_spinner, |games| progress_bar(games, "games"));
         self.league.play(fixtures, self.concurrency, |tally| {
-            let ControlFlow::Continue(score) = judge(tally)? else { return Ok(ControlFlow::Break(())) };
+            let Some(score) = judge(tally)? else { return Ok(ControlFlow::Break(())) };
             if bar.is_hidden() && self.last_told.elapsed() >= SCORE_INTERVAL {
                 self.last_told = Instant::now();
                 tell(&format!("{} games: {score}", tally.games()));
@@ -115,7 +110,7 @@ impl<G: Refereed> Run<G> {
         let games_in_the_end = self.league.tally().games() + fixtures.len() as u64;
         let names = self.league.tally().names();
         let label = players.map(|player| printable(&names[player])).join(" against ");
-        self.play(fixtures.into_iter(), Some(games_in_the_end), |_| Ok(ControlFlow::Continue(label.clone())))
+        self.play(fixtures.into_iter(), Some(games_in_the_end), |_| Ok(Some(label.clone())))
     }
 
     /// Prints a result, with the forfeits and the journal added to its JSON.
@@ -126,21 +121,21 @@ impl<G: Refereed> Run<G> {
     }
 }
 
-/// The options that this program's own players start from.
-pub fn own_options(common: &Common) -> Result<Vec<(String, String)>> {
+pub fn plan_from(rulebook: Rulebook, file: &LeagueFile, path: &Path, common: &Common) -> Result<Plan> {
+    let options = common.options()?;
     let assignments = config::beside_executable().into_iter().chain(common.assignments().map(Ok));
-    assignments.map(|assignment| assignment.map(|it| (it.name, it.value))).collect()
-}
-
-pub fn plan_from(file: &LeagueFile, path: &Path, common: &Common) -> Result<Plan> {
+    let own_options = assignments.map(|assignment| assignment.map(|it| (it.name, it.value)));
     Ok(Plan {
-        variant: common.options()?.variant,
+        variant: options.variant,
+        rulebook,
+        registry: REGISTRY,
+        games: GAMES,
         players: file.players.clone(),
-        own_options: own_options(common)?,
+        own_options: own_options.collect::<Result<_>>()?,
         limits: file.limits,
         openings: file.openings.clone(),
         adjudication: file.adjudication,
-        seed: common.given_seed().or(file.seed).unwrap_or(common.options()?.seed),
+        seed: common.seed.or(file.seed).unwrap_or(options.seed),
         folder: folder_of(path).into(),
     })
 }

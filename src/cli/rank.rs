@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::common::{Common, Usage};
-use super::ranking::RankingFlags;
-use crate::league::evaluation::Evaluation;
-use crate::league::import::{self, Imported, Input, Kind};
-use crate::learning::Shard;
+use super::ranking::{RankingFlags, present};
+use super::tools::Tools;
+use crate::ranking::{Evaluation, Imported};
+use crate::tournament::Entry;
+use crate::tournament::import::{self, Input, Kind};
+use crate::training::Shard;
 
 /// Say which players are preferred and how sure that is, from a payoff CSV, games or a journal
 #[derive(clap::Args)]
@@ -24,11 +26,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, common: &Common) -> Result<()> {
-        self.ranking.claim_report(Shard::WHOLE)?;
+    pub fn run(self, tools: &Tools, common: &Common) -> Result<()> {
+        let mut report = self.ranking.claim_report(Shard::WHOLE)?;
         let mut inputs: Vec<Input> =
             self.files.iter().map(|path| Input::open(path)).collect::<Result<_>>()?;
-        let (object, text) = if inputs.iter().any(|input| input.kind == Kind::PayoffCsv) {
+        let (evaluation, input_notes, tally) = if inputs.iter().any(|input| input.kind == Kind::PayoffCsv) {
             ensure!(
                 inputs.len() == 1,
                 Usage("cannot merge a payoff table with another file; only games merge".into())
@@ -36,18 +38,19 @@ impl Args {
             let Imported { content: table, notes } = import::read_payoffs(inputs.remove(0))?;
             self.ranking.check_for_matrix()?;
             let settings = self.ranking.settings(&table.names)?;
-            self.ranking.present_evaluation(&Evaluation {
-                input_notes: notes,
-                ..Evaluation::of_matrix(table, settings)?
-            })?
+            (Evaluation::of_matrix(table, settings), notes, None)
         } else {
-            let (Imported { content: results, notes }, tally) = import::read_games(inputs)?;
-            let (mut object, text) = self.ranking.present_results(&results, notes)?;
-            if let Some(tally) = tally {
-                object["forfeits"] = serde_json::to_value(tally.forfeits())?;
-            }
-            (object, text)
+            let written = |entry: &Entry| {
+                let tools = if entry.game == tools.game.name { tools } else { Tools::built_in(&entry.game)? };
+                (tools.rulebook.written)(entry)
+            };
+            let (Imported { content: results, notes }, tally) = import::read_games(inputs, written)?;
+            (Evaluation::of_results(&results, self.ranking.settings(&results.names)?)?, notes, tally)
         };
+        let (mut object, text) = present(&Evaluation { input_notes, ..evaluation }, report.as_mut())?;
+        if let Some(tally) = tally {
+            object["forfeits"] = serde_json::to_value(tally.forfeits())?;
+        }
         common.print(&object, text)
     }
 }

@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::common::{Usage, within};
 use crate::io::{Output, printable};
-use crate::league::evaluation::{Evaluation, Results, Settings, check_player_count};
-use crate::league::play::Tally;
-use crate::league::report::{html, json, text};
-use crate::learning::Shard;
+use crate::ranking::report::{html, json, text};
+use crate::ranking::{Evaluation, Settings};
+use crate::training::Shard;
 
 #[derive(clap::Args)]
 pub struct ErrorFlag {
@@ -26,8 +24,6 @@ pub struct RankingFlags {
     /// Write a self-contained HTML report
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
-    #[arg(skip)]
-    claimed_report: Mutex<Option<Output>>,
     #[command(flatten)]
     error: ErrorFlag,
     /// The player whose Elo is 0 [default: the first]
@@ -52,24 +48,10 @@ pub struct RankingFlags {
 }
 
 impl RankingFlags {
-    pub fn error(&self) -> f64 {
-        self.error.error
-    }
-
-    /// Refuses now what would otherwise fail after the games.
-    pub fn check(&self, names: &[String]) -> Result<()> {
-        check_player_count(names.len())?;
-        self.settings(names)?;
-        self.claim_report(Shard::WHOLE)
-    }
-
-    /// Keeps other writers away from the report until the command ends.
-    pub fn claim_report(&self, shard: Shard) -> Result<()> {
-        let mut claimed = self.claimed_report.lock();
-        if let (Some(path), None) = (&self.report, &*claimed) {
-            *claimed = Some(shard.claim(path, true, |path| Output::claim_sealed(path, "a report"))?);
-        }
-        Ok(())
+    /// Keeps other writers away from the report, if one is asked for.
+    pub fn claim_report(&self, shard: Shard) -> Result<Option<Output>> {
+        let claim = |path| shard.claim(path, true, |path| Output::claim_sealed(path, "a report"));
+        self.report.as_deref().map(claim).transpose()
     }
 
     /// Refuses the flags that mean nothing without games.
@@ -85,7 +67,7 @@ impl RankingFlags {
     pub fn settings(&self, names: &[String]) -> Result<Settings> {
         let find = |anchor| player_named(anchor, names).map_err(|cause| Usage(format!("--anchor: {cause}")));
         Ok(Settings {
-            error: self.error(),
+            error: self.error.error,
             anchor: self.anchor.as_deref().map(find).transpose()?,
             prior: self.prior.unwrap_or(0.0),
             trueskill: self.trueskill,
@@ -94,27 +76,14 @@ impl RankingFlags {
             population: self.population,
         })
     }
+}
 
-    /// Writes the report if asked, and returns the JSON object and the terminal text.
-    pub fn present(&self, tally: &Tally) -> Result<(Value, String)> {
-        let (mut object, text) = self.present_results(&tally.results(), tally.notes())?;
-        object["forfeits"] = serde_json::to_value(tally.forfeits())?;
-        Ok((object, text))
+/// Writes the report, and returns the JSON object and the terminal text.
+pub fn present(evaluation: &Evaluation, report: Option<&mut Output>) -> Result<(Value, String)> {
+    if let Some(report) = report {
+        report.write(html::page(evaluation).as_bytes())?;
     }
-
-    /// The notes, on how the results came about, appear in all three forms.
-    pub fn present_results(&self, results: &Results, input_notes: Vec<String>) -> Result<(Value, String)> {
-        let evaluation = Evaluation::of_results(results, self.settings(&results.names)?)?;
-        self.present_evaluation(&Evaluation { input_notes, ..evaluation })
-    }
-
-    pub fn present_evaluation(&self, evaluation: &Evaluation) -> Result<(Value, String)> {
-        self.check(&evaluation.names)?;
-        if let Some(report) = &mut *self.claimed_report.lock() {
-            report.write(html::page(evaluation).as_bytes())?;
-        }
-        Ok((json::object(evaluation), text::summary(evaluation)))
-    }
+    Ok((json::object(evaluation), text::summary(evaluation)))
 }
 
 /// The error lists the players that there are.

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::common::{Common, Usage, load_assets};
+use crate::engine::Playable;
 use crate::engine::bench::nodes_per_second;
 use crate::formats::{Items, Sifter, epd};
 use crate::game::Notation;
@@ -14,7 +15,7 @@ use crate::games::othello::problems::Problem;
 use crate::games::othello::{DISC, Othello, Square};
 use crate::io::progress::progress_count;
 use crate::io::{Text, stdout};
-use crate::search::{Limits, Pool, Report, Unsupervised};
+use crate::search::{Limits, Report, Unsupervised};
 
 /// Find the exact value and a best move of Othello positions; the status is 1 if a line is bad or an answer differs
 #[derive(clap::Args)]
@@ -29,7 +30,6 @@ pub struct Args {
 
 #[derive(Default)]
 struct Totals {
-    solved: usize,
     with_answers: usize,
     wrong: usize,
     nodes: u64,
@@ -37,7 +37,8 @@ struct Totals {
 }
 
 impl Args {
-    pub fn run(self, common: &Common) -> Result<()> {
+    pub fn run(self, common: Common) -> Result<()> {
+        let common = &common.bound_to_game(Othello::ENTRY)?;
         let (name, mut problems) = self.problems()?;
         let mut sifter = Sifter::new(&name, "line", log::Level::Error);
         stdout::exit_when_closed()?;
@@ -48,13 +49,16 @@ impl Args {
             if sifter.sound == 1 {
                 common.say(" line  empties  score  move          nodes    seconds")?;
             }
-            let report = solve(&mut pool, &problem.game);
-            bar.suspend(|| print(common, *line, problem, &report, &mut totals))?;
+            // So that a position's figures do not depend on those before it.
+            pool.clear();
+            let report = pool.search(&problem.game, &Limits::exact().into(), &mut Unsupervised);
+            let (value, text) = totals.add(*line, problem, &report);
+            bar.suspend(|| common.print(&value, text))?;
             bar.inc(1);
         }
         drop(bar);
         ensure!(sifter.sound > 0, "{name} holds no position");
-        let Totals { solved, with_answers, wrong, nodes, elapsed } = totals;
+        let (solved, Totals { with_answers, wrong, nodes, elapsed }) = (sifter.sound, totals);
         let (seconds, speed) = (elapsed.as_secs_f64(), nodes_per_second(nodes, elapsed));
         common.say(format!("{solved} solved in {seconds:.3} s, {nodes} nodes, {speed} nps"))?;
         if with_answers > 0 {
@@ -81,43 +85,29 @@ impl Args {
     }
 }
 
-/// From a cleared table, so that a position's figures do not depend on those before it.
-fn solve(pool: &mut Pool<Othello>, game: &Othello) -> Report<Square> {
-    pool.clear();
-    pool.search(game, &Limits::exact().into(), &mut Unsupervised)
-}
-
-fn print(
-    common: &Common,
-    line: u64,
-    problem: &Problem,
-    report: &Report<Square>,
-    totals: &mut Totals,
-) -> Result<()> {
-    let (best, nodes, seconds) = (&report.lines[0], report.nodes, report.elapsed.as_secs_f64());
-    let (score, mv, empties) = (best.score.0 / DISC, best.moves.first().copied(), problem.game.empties());
-    let (correct, expected) = (problem.is_solved_by(mv, score), problem.best_score());
-    totals.solved += 1;
-    totals.with_answers += usize::from(correct.is_some());
-    totals.wrong += usize::from(correct == Some(false));
-    totals.nodes += nodes;
-    totals.elapsed += report.elapsed;
-    let verdict = match correct.zip(expected) {
-        Some((true, _)) => "  as answered".into(),
-        Some((false, expected)) if expected == score => "  DIFFERS from the answer in its move".into(),
-        Some((false, expected)) => format!("  DIFFERS from the answer, {expected:+}"),
-        None => String::new(),
-    };
-    let (name, variation) =
-        (mv.map(|mv| mv.name()), best.moves.iter().map(|mv| mv.name()).collect::<Vec<_>>());
-    common.print(
-        &json!({
+impl Totals {
+    /// Counts a result, and returns it as JSON and as a row of the table.
+    fn add(&mut self, line: u64, problem: &Problem, report: &Report<Square>) -> (Value, String) {
+        let (best, nodes, seconds) = (&report.lines[0], report.nodes, report.elapsed.as_secs_f64());
+        let (score, mv, empties) = (best.score.0 / DISC, best.moves.first().copied(), problem.game.empties());
+        let (correct, expected) = (problem.is_solved_by(mv, score), problem.best_score());
+        self.with_answers += usize::from(correct.is_some());
+        self.wrong += usize::from(correct == Some(false));
+        self.nodes += nodes;
+        self.elapsed += report.elapsed;
+        let verdict = match correct.zip(expected) {
+            Some((true, _)) => "  as answered".into(),
+            Some((false, expected)) if expected == score => "  DIFFERS from the answer in its move".into(),
+            Some((false, expected)) => format!("  DIFFERS from the answer, {expected:+}"),
+            None => String::new(),
+        };
+        let (name, variation) =
+            (mv.map(|mv| mv.name()), best.moves.iter().map(|mv| mv.name()).collect::<Vec<_>>());
+        let value = json!({
             "line": line, "empties": empties, "score": score, "move": name, "pv": variation,
             "nodes": nodes, "seconds": seconds, "expected": expected, "correct": correct,
-        }),
-        format!(
-            "{line:5} {empties:8} {score:+6}  {:4} {nodes:14} {seconds:10.3}{verdict}",
-            name.as_deref().unwrap_or("-")
-        ),
-    )
+        });
+        let name = name.as_deref().unwrap_or("-");
+        (value, format!("{line:5} {empties:8} {score:+6}  {name:4} {nodes:14} {seconds:10.3}{verdict}"))
+    }
 }

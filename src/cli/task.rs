@@ -7,18 +7,15 @@ use anyhow::{Result, bail};
 use clap::Subcommand;
 
 use super::common::{Common, Usage};
+use super::tools::Tools;
 use super::{
-    analyze, audit, bench, calibrate, completions, datagen, duel, fit_wdl, genfens, league, learn, perft,
-    play, rank, solve, train,
+    analyze, audit, bench, calibrate, completions, datagen, duel, genfens, league, learn, perft, play, rank,
+    train,
 };
-use crate::engine::Playable;
-use crate::games::GameName;
-use crate::games::chess::Chess;
-use crate::games::gomoku::Gomoku;
-use crate::games::othello::Othello;
-use crate::league::play::{LeagueFile, Refereed, reaper};
-use crate::learning::probcut::Calibrated;
-use crate::learning::train::Trained;
+use crate::engine::options::Options;
+use crate::games::{GAMES, REGISTRY};
+use crate::protocol::client::reaper;
+use crate::tournament::LeagueFile;
 
 /// The subcommands that need one of our own evaluations.
 pub const BUILT_IN_ONLY: [&str; 4] = ["solve", "datagen", "train", "fit-wdl"];
@@ -29,10 +26,12 @@ pub enum Task {
     Play(play::Args),
     Bench(bench::Args),
     Perft(perft::Args),
-    Solve(solve::Args),
+    #[cfg(feature = "othello")]
+    Solve(super::solve::Args),
     Datagen(datagen::Args),
     Train(train::Args),
-    FitWdl(fit_wdl::Args),
+    #[cfg(feature = "chess")]
+    FitWdl(super::fit_wdl::Args),
     Calibrate(calibrate::Args),
     Audit(audit::Args),
     Match(Box<duel::Args>),
@@ -51,13 +50,15 @@ impl Task {
     /// For the game that the flags and files name. `command` describes the program.
     pub fn run_built_in(self, command: clap::Command, common: Common) -> Result<()> {
         let file = self.league_file()?;
-        let common = match &self {
-            Self::Analyze(args) => Ok(common.or_game(args.implied_game())),
-            Self::Solve(_) => common.bound_to(Some(GameName::Othello), None, None),
-            Self::FitWdl(_) => common.bound_to(Some(GameName::Chess), None, None),
-            _ => common.bound_to(file.game, file.rule, file.size),
-        }?;
-        let variant = common.variant(common.options().unwrap_or_default().variant)?;
+        let common = match self {
+            #[cfg(feature = "othello")]
+            Self::Solve(args) => return args.run(common),
+            #[cfg(feature = "chess")]
+            Self::FitWdl(args) => return args.run(common),
+            Self::Analyze(ref args) => common.or_game(args.implied_game()),
+            _ => common.bound_to(file.variant)?,
+        };
+        let variant = common.variant(common.options().unwrap_or_else(|_| Options::new(GAMES)).variant)?;
         if matches!(self, Self::Bench(_) | Self::Datagen(_) | Self::Train(_))
             && variant.start_text().is_some()
         {
@@ -65,12 +66,7 @@ impl Task {
                 "this is for freestyle on 15x15 alone; every rule and size uses the same weights".into()
             ));
         }
-        match variant.game {
-            GameName::Chess => self.run_trained::<Chess>(command, &file, &common),
-            GameName::Othello => self.run_trained::<Othello>(command, &file, &common),
-            GameName::Gomoku => self.run_trained::<Gomoku>(command, &file, &common),
-            GameName::Custom(name) => bail!("{name} is not built in"),
-        }
+        self.run(Tools::built_in(variant.game.name)?, command, &file, &common)
     }
 
     /// Empty for a subcommand that reads none.
@@ -80,43 +76,22 @@ impl Task {
             Self::Learn(args) if args.needs_games() => Some(&args.file),
             _ => None,
         };
-        Ok(path.map(LeagueFile::read).transpose()?.unwrap_or_default())
+        Ok(path.map(|path| LeagueFile::read(path, GAMES, REGISTRY)).transpose()?.unwrap_or_default())
     }
 
-    fn run_trained<G: Playable + Calibrated + Trained + Refereed>(
+    pub fn run(
         self,
+        tools: &Tools,
         command: clap::Command,
         file: &LeagueFile,
         common: &Common,
     ) -> Result<()> {
         match self {
-            Self::Solve(args) => args.run(common),
-            Self::Datagen(args) => args.run::<G>(common),
-            Self::Train(args) => args.run::<G>(common),
-            Self::FitWdl(args) => args.run(common),
-            task => task.run::<G>(command, file, common),
-        }
-    }
-
-    pub fn run<G: Playable + Calibrated + Refereed>(
-        self,
-        command: clap::Command,
-        file: &LeagueFile,
-        common: &Common,
-    ) -> Result<()> {
-        match self {
-            Self::Analyze(args) => args.run::<G>(common),
-            Self::Play(args) => args.run::<G>(common),
-            Self::Bench(args) => args.run::<G>(common),
-            Self::Perft(args) => args.run::<G>(common),
-            Self::Calibrate(args) => args.run::<G>(common),
-            Self::Audit(args) => args.run::<G>(common),
-            Self::Match(args) => args.run::<G>(common),
-            Self::League(args) => args.run::<G>(file, common),
-            Self::Rank(args) => args.run(common),
-            Self::Learn(args) if args.needs_games() => args.run_on_games::<G>(file, common),
+            Self::Match(args) => args.run(tools.rulebook, common),
+            Self::League(args) => args.run(tools.rulebook, file, common),
+            Self::Rank(args) => args.run(tools, common),
+            Self::Learn(args) if args.needs_games() => args.run_on_games(tools.rulebook, file, common),
             Self::Learn(args) => args.run_on_matrix(common),
-            Self::Genfens(args) => args.run::<G>(common),
             #[cfg(feature = "tune")]
             Self::Tunables(args) => args.run(common),
             Self::Completions(args) => args.run(command, common),
@@ -124,9 +99,7 @@ impl Task {
                 reaper::serve(io::stdin().lock());
                 Ok(())
             }
-            Self::Solve(_) | Self::Datagen(_) | Self::Train(_) | Self::FitWdl(_) => {
-                bail!(Usage(format!("this subcommand is not for {}", G::NAME)))
-            }
+            task => (tools.run)(task, common),
         }
     }
 }

@@ -7,12 +7,11 @@ use serde_json::json;
 
 use super::common::{Common, Usage, within};
 use crate::engine::Playable;
-use crate::io::ensure_distinct;
 use crate::io::progress::progress_bar;
-use crate::io::{Output, printable, read_bytes, sibling};
-use crate::learning::train::{Dataset, Recipe, Trained, Trainer, claim_checkpoint};
+use crate::io::{Output, ensure_distinct, printable, read_bytes, sibling};
 use crate::search::Evaluator;
 use crate::search::alphabeta::probcut::ProbCutTable;
+use crate::training::train::{Dataset, Recipe, Trained, Trainer, claim_checkpoint};
 
 /// Train evaluation weights on self-play data; the same command resumes from the last whole epoch
 #[derive(clap::Args)]
@@ -52,7 +51,7 @@ impl Args {
             .install(|| self.train::<G>(common))
     }
 
-    fn recipe<G: Trained>(&self, common: &Common, first_width: Option<usize>) -> Result<Recipe> {
+    fn recipe<G: Trained>(&self, first_width: Option<usize>) -> Result<Recipe> {
         let or = |given: Option<f64>, usual: f32| given.map_or(usual, |value| value as f32);
         let hidden = self.hidden.or(first_width).unwrap_or(G::RECIPE.hidden);
         G::check_width(hidden).map_err(|cause| Usage(format!("--hidden: {cause}")))?;
@@ -65,7 +64,6 @@ impl Args {
             learning_rate: or(self.learning_rate, G::RECIPE.learning_rate),
             weight_decay: or(self.weight_decay, G::RECIPE.weight_decay),
             result_weight: or(self.result_weight, G::RECIPE.result_weight),
-            seed: common.options()?.seed,
         })
     }
 
@@ -76,17 +74,19 @@ impl Args {
         let is_ours = |_: &_| read_bytes(&self.output).is_ok_and(|bytes| G::read_evaluator(&bytes).is_ok());
         let mut output = Output::claim(&self.output, &format!("{} weights", G::NAME), is_ours)?;
         let mut checkpoint = claim_checkpoint(&checkpoint)?;
-        let (start_file, start) = self.from.as_deref().map(import::<G>).transpose()?.unzip();
+        let import = |path: &Path| {
+            let read = read_bytes(path).and_then(|file| Ok((G::import(&file)?, file)));
+            read.with_context(|| format!("cannot read {}", path.display()))
+        };
+        let (start, start_file) = self.from.as_deref().map(import).transpose()?.unzip();
         let (start, width) = start.unzip();
-        let recipe = self.recipe::<G>(common, width)?;
+        let (recipe, seed) = (self.recipe::<G>(width)?, common.options()?.seed);
         let data = Dataset::<G>::load(&self.data, &recipe)?;
         let (training, held_out) = (data.training.len(), data.held_out.len());
         common.say(format!("{training} positions to train on, {held_out} held out"))?;
-        let mut trainer = Trainer::resume(recipe, start, &data, &mut checkpoint)?;
-        let bar = progress_bar(
-            u64::from(recipe.epochs.saturating_sub(trainer.epochs_done())) * training as u64,
-            "positions",
-        );
+        let mut trainer = Trainer::resume(recipe, seed, start, &data, &mut checkpoint)?;
+        let epochs_left = recipe.epochs.saturating_sub(trainer.epochs_done());
+        let bar = progress_bar(u64::from(epochs_left) * training as u64, "positions");
         let mut epochs = Vec::new();
         while trainer.epochs_done() < recipe.epochs {
             let epoch = trainer.train_epoch(|positions| bar.inc(positions as u64))?;
@@ -103,12 +103,4 @@ impl Args {
         let summary = json!({ "positions": training, "held_out_loss": held_out_loss, "evaluation": hash, "epochs": epochs });
         common.print(&summary, printable(&format!("wrote {}, evaluation {hash}", self.output.display())))
     }
-}
-
-type WeightsAndWidth<G> = (<G as Trained>::Weights, usize);
-
-/// The file's bytes, and the net in them.
-fn import<G: Trained>(path: &Path) -> Result<(Vec<u8>, WeightsAndWidth<G>)> {
-    let read = read_bytes(path).and_then(|file| Ok(G::import(&file).map(|net| (file, net))?));
-    read.with_context(|| format!("cannot read {}", path.display()))
 }

@@ -10,7 +10,7 @@ use crate::engine::options::Value;
 const STEP_SHARE: f64 = 0.1;
 const LEARNING_RATE: f64 = 0.002;
 /// A smaller step would be rounded away.
-const LEAST_STEP: f64 = 0.5;
+const MIN_STEP: f64 = 0.5;
 
 /// List the search's numbers as OpenBench's tuning inputs
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ impl Args {
         let options = common.options()?;
         for (name, value) in options.tunables.list(options.variant.game) {
             if let Value::Number { value, min, max } = value {
-                let step = (STEP_SHARE * value as f64).max(LEAST_STEP);
+                let step = (STEP_SHARE * value as f64).max(MIN_STEP);
                 common.print(
                     &json!({ "name": name, "value": value, "min": min, "max": max }),
                     format!("{name}, int, {value}, {min}, {max}, {step:.1}, {LEARNING_RATE}"),

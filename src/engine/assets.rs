@@ -36,12 +36,11 @@ impl<G: Playable> Assets<G> {
             return Ok(ProbCutTable { game: G::NAME.into(), evaluation: String::new(), fits: Vec::new() });
         }
         let load = || {
-            let table = match path {
-                "" => ProbCutTable::parse(G::EMBEDDED_PROBCUT_TABLE),
-                _ => ProbCutTable::parse(
-                    &Text::new(path, Cursor::new(read_bytes(path.as_ref())?))?.whole(usize::MAX)?,
-                ),
-            }?;
+            let text = match path {
+                "" => G::EMBEDDED_PROBCUT_TABLE.into(),
+                _ => Text::new(path, Cursor::new(read_bytes(path.as_ref())?))?.whole(usize::MAX)?,
+            };
+            let table = ProbCutTable::parse(&text)?;
             ensure!(table.game == G::NAME, "the table is for {:?}, not {}", table.game, G::NAME);
             Ok(table)
         };
@@ -60,7 +59,7 @@ impl<G: Playable> Assets<G> {
             probcut: plan.unwrap_or_default(),
             #[cfg(feature = "tune")]
             tuning: Some(options.tunables.tuning(options.variant.game))
-                .filter(|_| options.variant.game.name() == G::NAME && !options.variant.game.is_custom()),
+                .filter(|_| options.variant.game == G::ENTRY),
         }
     }
 

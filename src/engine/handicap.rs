@@ -40,7 +40,7 @@ impl Handicap {
             Request { limits: self.limits(request.limits), lines: request.lines.max(candidates), ..request };
         let mut report = pool.search(game, &request, supervisor);
         let (candidates, mut rng) =
-            (candidates.min(report.lines.len()), ChaCha8Rng::seed_from_u64(seed ^ game.key()));
+            (candidates.min(report.lines.len()), ChaCha8Rng::seed_from_u64(seed ^ game.zobrist_key()));
         self.choose(&mut report.lines[..candidates], G::Heuristics::TUNING.three_to_one_lead, &mut rng);
         report
     }

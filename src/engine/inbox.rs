@@ -7,6 +7,7 @@ use crossbeam_channel::{Receiver, Select, Sender, TryRecvError};
 
 use super::queue::Queued;
 use super::{Command, Event, Outlook};
+use crate::search::Order;
 
 /// How long work with a limit may keep the input blocked, if no other work is queued.
 const MAX_BLOCKING_TIME: Duration = Duration::from_secs(3);
@@ -17,8 +18,8 @@ const MAX_COMMANDS_A_POLL: usize = 256;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Signals {
     pub stop: bool,
-    pub quit: Option<Instant>,
-    pub ponder_hit: Option<Instant>,
+    quit: Option<Instant>,
+    ponder_hit: Option<Instant>,
 }
 
 /// Which commands the running work cannot end without.
@@ -135,10 +136,26 @@ impl Inbox {
         self.blocking = if outlook.is_input_blocked { 1 + self.backlog.len() } else { 0 };
     }
 
-    /// Sleeps until there is something new to poll.
-    pub fn wait(&self) {
-        let mut select = Select::new();
-        select.recv(&self.commands);
-        select.ready();
+    /// What the commands that have arrived tell a running search to do.
+    pub fn order(&mut self, awaited: Awaited) -> Order {
+        let Signals { stop, quit, ponder_hit } = self.poll(awaited);
+        if stop || quit.is_some_and(|moment| moment <= Instant::now()) {
+            Order::Stop
+        } else if awaited.ponder_hit && ponder_hit.is_none() {
+            Order::Ponder
+        } else {
+            Order::Search(ponder_hit)
+        }
+    }
+
+    /// A search that has run out of things to do must still keep its move until it is asked for.
+    pub fn wait_for_release(&mut self, awaited: Awaited) {
+        while let order @ (Order::Search(_) | Order::Ponder) = self.order(awaited)
+            && (awaited.stop || matches!(order, Order::Ponder))
+        {
+            let mut select = Select::new();
+            select.recv(&self.commands);
+            select.ready();
+        }
     }
 }

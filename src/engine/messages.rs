@@ -71,6 +71,7 @@ impl Command {
     }
 }
 
+/// A position and moves from it, in the game's notation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Setup {
     /// `None` for the game's start position.
@@ -133,13 +134,13 @@ pub enum Event {
 
 /// A score as users see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Shown {
+pub enum DisplayedScore {
     Centipawns(i32),
     /// In moves; negative or zero if the mover is mated.
     Mate(i32),
 }
 
-impl Shown {
+impl DisplayedScore {
     /// `+0.31`, or `#3` for a mate.
     pub fn signed(self) -> String {
         match self {
@@ -149,7 +150,7 @@ impl Shown {
     }
 }
 
-impl std::ops::Neg for Shown {
+impl std::ops::Neg for DisplayedScore {
     type Output = Self;
 
     fn neg(self) -> Self {
@@ -160,7 +161,7 @@ impl std::ops::Neg for Shown {
     }
 }
 
-impl fmt::Display for Shown {
+impl fmt::Display for DisplayedScore {
     /// In pawns or discs.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
@@ -171,8 +172,8 @@ impl fmt::Display for Shown {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ShownLine {
-    pub score: Shown,
+pub struct DisplayedLine {
+    pub score: DisplayedScore,
     pub bound: Bound,
     /// Wins, draws and losses in a thousand, if they were asked for.
     pub wdl: Option<[u32; 3]>,
@@ -184,7 +185,7 @@ pub struct Info {
     pub depth: Depth,
     pub certainty: Certainty,
     pub selective_depth: usize,
-    pub lines: Vec<ShownLine>,
+    pub lines: Vec<DisplayedLine>,
     pub nodes: u64,
     pub oracle_hits: u64,
     pub elapsed: Duration,

@@ -2,34 +2,38 @@
 
 mod assets;
 pub mod bench;
+mod catalogue;
 mod handicap;
 mod inbox;
 mod messages;
 pub mod options;
 mod playable;
 pub mod queue;
+mod searcher;
 mod session;
 mod thinking;
 #[cfg(feature = "tune")]
 mod tunables;
+mod variant;
+pub mod weights;
 
 use std::io;
 use std::thread::{self, JoinHandle};
 
+use anyhow::Context;
 pub use assets::Assets;
+pub use catalogue::{Catalogue, GameEntry, RuleEntry, unknown};
 use crossbeam_channel::{Receiver, bounded};
 pub use handicap::ELO_RANGE;
-pub use messages::{Command, Event, Go, Info, Outlook, Setup, Shown, ShownLine};
+pub use messages::{Command, DisplayedLine, DisplayedScore, Event, Go, Info, Outlook, Setup};
 pub use playable::Playable;
+pub use searcher::Searcher;
+pub use variant::{BoardSize, Variant, VariantChoice};
 
 use self::inbox::Inbox;
 use self::options::Options;
 use self::queue::{Load, QueueSender, queue};
 use self::session::Session;
-use crate::games::chess::Chess;
-use crate::games::gomoku::Gomoku;
-use crate::games::othello::Othello;
-use crate::games::{GameName, Variant};
 use crate::search::STACK_BYTES;
 
 /// The commands that may wait for the search thread before its queue is full.
@@ -49,8 +53,13 @@ pub struct Engine {
 
 impl Engine {
     /// With a Hash of a megabyte, if it `defers_memory`. Any other option is for a command to set.
-    pub fn spawn(variant: Variant, defers_memory: bool, roster: Roster) -> io::Result<Self> {
-        let mut options = Options::default();
+    pub fn spawn(
+        games: Catalogue,
+        variant: Variant,
+        defers_memory: bool,
+        roster: Roster,
+    ) -> io::Result<Self> {
+        let mut options = Options::new(games);
         options.variant = variant;
         options.hash_megabytes = if defers_memory { 1 } else { options.hash_megabytes };
         let (commands, command_receiver) = queue(MAX_COMMANDS);
@@ -58,33 +67,34 @@ impl Engine {
         let thread = thread::Builder::new()
             .name("search".into())
             .stack_size(STACK_BYTES)
-            .spawn(move || (roster.0)(Inbox::new(command_receiver, event_sender), options))?;
+            .spawn(move || serve(roster, Inbox::new(command_receiver, event_sender), options))?;
         Ok(Self { commands, events, thread })
     }
 }
 
-/// The games that a search thread can play. A program holds the code of those alone.
-#[derive(Clone, Copy)]
-pub struct Roster(fn(Inbox, Options) -> anyhow::Result<()>);
+/// The games that a search thread can play. A program holds the searches and weights of those alone.
+pub type Roster = &'static [SessionRunner];
 
-impl Roster {
-    pub const BUILT_IN: Self = Self(serve);
+/// What a session hands to the next when the game is changed.
+type Handover = Option<(Inbox, Options)>;
 
-    pub fn only<G: Playable>() -> Self {
-        Self(|inbox, options| Session::<G>::new(inbox, options).map(Session::run).map(drop))
+pub struct SessionRunner {
+    game: &'static GameEntry,
+    run: fn(Inbox, Options) -> anyhow::Result<Handover>,
+}
+
+impl SessionRunner {
+    pub const fn of<G: Playable>() -> Self {
+        Self { game: G::ENTRY, run: |inbox, options| Session::<G>::new(inbox, options).map(Session::run) }
     }
 }
 
 /// Runs a session, and another whenever the game is changed.
-fn serve(inbox: Inbox, options: Options) -> anyhow::Result<()> {
+fn serve(roster: Roster, inbox: Inbox, options: Options) -> anyhow::Result<()> {
     let mut next = Some((inbox, options));
     while let Some((inbox, options)) = next {
-        next = match options.variant.game {
-            GameName::Chess => Session::<Chess>::new(inbox, options)?.run(),
-            GameName::Othello => Session::<Othello>::new(inbox, options)?.run(),
-            GameName::Gomoku => Session::<Gomoku>::new(inbox, options)?.run(),
-            GameName::Custom(name) => anyhow::bail!("{name} is not built in"),
-        };
+        let runner = roster.iter().find(|runner| runner.game == options.variant.game);
+        next = (runner.context("this program was built without the game")?.run)(inbox, options)?;
     }
     Ok(())
 }

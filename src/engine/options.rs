@@ -1,17 +1,22 @@
 //! The options, declared once for every protocol and subcommand.
 
+use std::collections::BTreeMap;
+
 use super::handicap::{ELO_RANGE, Handicap};
-use crate::games::Variant;
+use super::{Catalogue, Variant};
 use crate::search::alphabeta::Techniques;
 use crate::search::alphabeta::probcut::Mode;
-use crate::search::{Searcher, mcts};
+use crate::search::{Algorithm, mcts};
 
 pub const MAX_THREADS: u64 = 1024;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
+    pub games: Catalogue,
+    /// The games' own options that have been set.
+    game_values: BTreeMap<&'static str, Value>,
     pub variant: Variant,
-    pub searcher: Searcher,
+    pub searcher: Algorithm,
     exploration: u64,
     pub hash_megabytes: u64,
     /// Until it is, a protocol may size it by the clock.
@@ -21,12 +26,9 @@ pub struct Options {
     /// Tells a GUI that the engine can ponder; `go ponder` works either way.
     ponder: bool,
     pub move_overhead_ms: u64,
-    pub chess960: bool,
     pub show_wdl: bool,
     limits_strength: bool,
     elo: u64,
-    pub syzygy_path: String,
-    pub syzygy_probe_limit: u64,
     pub eval_file: String,
     pub probcut_file: String,
     pub probcut: Mode,
@@ -42,8 +44,10 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            variant: Variant::default(),
-            searcher: Searcher::default(),
+            games: Catalogue::default(),
+            game_values: BTreeMap::new(),
+            variant: Variant::usual(Catalogue::default().usual()),
+            searcher: Algorithm::default(),
             exploration: 0,
             is_hash_chosen: false,
             hash_megabytes: 16,
@@ -51,12 +55,9 @@ impl Default for Options {
             multi_pv: 1,
             ponder: false,
             move_overhead_ms: 10,
-            chess960: false,
             show_wdl: false,
             limits_strength: false,
             elo: *ELO_RANGE.start(),
-            syzygy_path: String::new(),
-            syzygy_probe_limit: 7,
             eval_file: String::new(),
             probcut_file: String::new(),
             probcut: Mode::Multi,
@@ -73,15 +74,15 @@ impl Default for Options {
 /// What must be done for a newly set option to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
+    /// But the search's settings are made anew, as after every option.
     Nothing,
     Allocate,
     ClearTable,
     SetThreads,
     OpenOracle,
-    LimitOracle,
+    AdjustOracle,
     LoadEvaluation,
     LoadProbCutTable,
-    ChangePruning,
     ChangeGame,
 }
 
@@ -93,6 +94,16 @@ pub enum Value {
     Text(String),
     Choice { value: &'static str, choices: Vec<&'static str> },
     Button,
+}
+
+/// An option that one game declares and reads. It keeps its value while another game is played.
+#[derive(Debug)]
+pub struct GameOption {
+    pub name: &'static str,
+    pub default: &'static Value,
+    pub effect: Effect,
+    /// The option after which it is listed, so that a GUI shows like with like.
+    pub follows: &'static str,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -109,82 +120,99 @@ enum Field {
     Switch(fn(&mut Options) -> &mut bool),
     Text(fn(&mut Options) -> &mut String),
     Technique(Techniques),
-    Choice(fn(&mut Options) -> &mut dyn Choice),
+    Searcher,
+    ProbCut,
+    Game,
+    Own(&'static GameOption),
     Button,
 }
 
-/// A value that has one of a few names.
-trait Choice {
-    /// Each name, and whether it is this value's.
-    fn names(&self) -> Vec<(&'static str, bool)>;
+const SEARCHERS: [(&str, Algorithm); 3] =
+    [("alphabeta", Algorithm::AlphaBeta), ("mcts", Algorithm::Mcts), ("uct", Algorithm::Uct)];
+const PROBCUT_MODES: [(&str, Mode); 3] =
+    [("multi", Mode::Multi), ("single", Mode::Single), ("off", Mode::Off)];
 
-    fn choose(&mut self, place: usize);
+fn choice<T: PartialEq>(named: &[(&'static str, T)], chosen: T) -> Value {
+    let value = named.iter().find(|(_, it)| *it == chosen).map_or("", |(name, _)| name);
+    Value::Choice { value, choices: named.iter().map(|(name, _)| *name).collect() }
 }
 
-/// A choice that is nothing but one of its names.
-trait Named: Copy + PartialEq + 'static {
-    const NAMED: &[(&str, Self)];
+fn chosen<T: Copy>(named: &[(&str, T)], wanted: &str) -> T {
+    named.iter().find(|(name, _)| *name == wanted).expect("it is one of the choices").1
 }
 
-impl Named for Mode {
-    const NAMED: &[(&str, Self)] = &[("multi", Self::Multi), ("single", Self::Single), ("off", Self::Off)];
-}
-
-impl Named for Searcher {
-    const NAMED: &[(&str, Self)] =
-        &[("alphabeta", Self::AlphaBeta), ("mcts", Self::Mcts), ("uct", Self::Uct)];
-}
-
-impl<T: Named> Choice for T {
-    fn names(&self) -> Vec<(&'static str, bool)> {
-        T::NAMED.iter().map(|(name, value)| (*name, value == self)).collect()
+impl Value {
+    /// A value of the same type, or what the text should have been.
+    pub fn read(&self, text: &str) -> Result<Self, String> {
+        Ok(match *self {
+            Self::Number { min, max, .. } => {
+                let value = text.parse().ok().filter(|number| (min..=max).contains(number));
+                Self::Number { value: value.ok_or(format!("a whole number from {min} to {max}"))?, min, max }
+            }
+            Self::Switch(_) => Self::Switch(text.to_lowercase().parse().or(Err("true or false"))?),
+            Self::Text(_) => Self::Text(text.into()),
+            Self::Choice { ref choices, .. } => {
+                let value = choices.iter().find(|name| name.eq_ignore_ascii_case(text));
+                Self::Choice { value: value.ok_or_else(|| listed(choices))?, choices: choices.clone() }
+            }
+            Self::Button => Self::Button,
+        })
     }
-
-    fn choose(&mut self, place: usize) {
-        *self = T::NAMED[place].1;
-    }
 }
 
-impl Choice for Variant {
-    fn names(&self) -> Vec<(&'static str, bool)> {
-        Self::NAMED.map(|(name, ..)| (name, name == self.in_uci().1)).into()
-    }
-
-    fn choose(&mut self, place: usize) {
-        (_, self.game, self.rule) = Self::NAMED[place];
-    }
+/// Names match in any case, with or without their spaces.
+pub fn is_same_option(one: &str, other: &str) -> bool {
+    let letters = |name: &str| name.split_whitespace().collect::<String>();
+    letters(one).eq_ignore_ascii_case(&letters(other))
 }
 
 fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
     use Effect::*;
     use Field::*;
-    let named: [(&str, Field, Effect); 21] = [
+    let named: [(&str, Field, Effect); 18] = [
         ("Hash", Number(|all| &mut all.hash_megabytes, 1, 1 << 25), Allocate),
         ("Clear Hash", Button, ClearTable),
         ("Threads", Number(|all| &mut all.threads, 1, MAX_THREADS), SetThreads),
         ("MultiPV", Number(|all| &mut all.multi_pv, 1, 500), Nothing),
         ("Ponder", Switch(|all| &mut all.ponder), Nothing),
         ("Move Overhead", Number(|all| &mut all.move_overhead_ms, 0, 5000), Nothing),
-        ("UCI_Chess960", Switch(|all| &mut all.chess960), Nothing),
         ("UCI_ShowWDL", Switch(|all| &mut all.show_wdl), Nothing),
         ("UCI_LimitStrength", Switch(|all| &mut all.limits_strength), Nothing),
         ("UCI_Elo", Number(|all| &mut all.elo, *ELO_RANGE.start(), *ELO_RANGE.end()), Nothing),
-        ("UCI_Variant", Choice(|all| &mut all.variant), ChangeGame),
-        ("SyzygyPath", Text(|all| &mut all.syzygy_path), OpenOracle),
-        ("SyzygyProbeLimit", Number(|all| &mut all.syzygy_probe_limit, 0, 7), LimitOracle),
+        ("UCI_Variant", Game, ChangeGame),
         ("EvalFile", Text(|all| &mut all.eval_file), LoadEvaluation),
         ("ProbCutFile", Text(|all| &mut all.probcut_file), LoadProbCutTable),
-        ("Searcher", Choice(|all| &mut all.searcher), Allocate),
+        ("Searcher", Searcher, Allocate),
         ("Exploration", Number(|all| &mut all.exploration, 0, 10_000), Nothing),
-        ("ProbCut", Choice(|all| &mut all.probcut), ChangePruning),
-        ("ProbCutThreshold", Number(|all| &mut all.probcut_threshold, 0, 1000), ChangePruning),
-        ("HeuristicPruning", Switch(|all| &mut all.heuristic_pruning), ChangePruning),
+        ("ProbCut", ProbCut, Nothing),
+        ("ProbCutThreshold", Number(|all| &mut all.probcut_threshold, 0, 1000), Nothing),
+        ("HeuristicPruning", Switch(|all| &mut all.heuristic_pruning), Nothing),
         ("Seed", Number(|all| &mut all.seed, 0, i32::MAX as u64), Nothing),
     ];
-    named.into_iter().chain(Techniques::NAMED.map(|(name, one)| (name, Technique(one), ChangePruning)))
+    named.into_iter().chain(Techniques::NAMED.map(|(name, one)| (name, Technique(one), Nothing)))
 }
 
 impl Options {
+    pub fn new(games: Catalogue) -> Self {
+        Self { games, variant: Variant::usual(games.usual()), ..Self::default() }
+    }
+
+    fn own(&self, option: &GameOption) -> &Value {
+        self.game_values.get(option.name).unwrap_or(option.default)
+    }
+
+    pub fn is_on(&self, option: &GameOption) -> bool {
+        *self.own(option) == Value::Switch(true)
+    }
+
+    pub fn text(&self, option: &GameOption) -> &str {
+        if let Value::Text(text) = self.own(option) { text } else { "" }
+    }
+
+    pub fn number(&self, option: &GameOption) -> u64 {
+        if let Value::Number { value, .. } = *self.own(option) { value } else { 0 }
+    }
+
     pub fn techniques(&self) -> Techniques {
         self.switches.with_heuristic_pruning(self.heuristic_pruning)
     }
@@ -203,63 +231,62 @@ impl Options {
         mcts::Settings { exploration, seed: self.seed }
     }
 
-    /// A custom game's program plays no other.
-    fn declared(&self) -> impl Iterator<Item = (&'static str, Field, Effect)> + use<> {
-        let has_variants = !self.variant.game.is_custom();
-        declarations().filter(move |&(.., effect)| has_variants || effect != Effect::ChangeGame)
+    fn declared(&self) -> Vec<(&'static str, Field, Effect)> {
+        let mut declared = Vec::new();
+        for (name, field, effect) in declarations() {
+            if effect != Effect::ChangeGame || !self.variant.game.stands_alone() {
+                declared.push((name, field, effect));
+            }
+            let followers = self.games.options().filter(|option| option.follows == name);
+            declared.extend(followers.map(|option| (option.name, Field::Own(option), option.effect)));
+        }
+        declared
+    }
+
+    fn value_of(&mut self, field: Field) -> Value {
+        match field {
+            Field::Number(get, min, max) => Value::Number { value: *get(self), min, max },
+            Field::Switch(get) => Value::Switch(*get(self)),
+            Field::Text(get) => Value::Text(get(self).clone()),
+            Field::Technique(one) => Value::Switch(self.switches.contains(one)),
+            Field::Searcher => choice(&SEARCHERS, self.searcher),
+            Field::ProbCut => choice(&PROBCUT_MODES, self.probcut),
+            Field::Game => choice(&self.games.variants(), self.variant.in_uci().0),
+            Field::Own(option) => self.own(option).clone(),
+            Field::Button => Value::Button,
+        }
     }
 
     /// Every option with its present value.
     pub fn list(&self) -> Vec<(String, Value)> {
         let mut all = self.clone();
-        let mut value_of = |field| match field {
-            Field::Number(get, min, max) => Value::Number { value: *get(&mut all), min, max },
-            Field::Switch(get) => Value::Switch(*get(&mut all)),
-            Field::Text(get) => Value::Text(get(&mut all).clone()),
-            Field::Technique(one) => Value::Switch(all.switches.contains(one)),
-            Field::Choice(get) => {
-                let names = get(&mut all).names();
-                let value = names.iter().find(|(_, is_chosen)| *is_chosen).map_or("", |(name, _)| name);
-                Value::Choice { value, choices: names.iter().map(|(name, _)| *name).collect() }
-            }
-            Field::Button => Value::Button,
-        };
-        let declared = self.declared().map(|(name, field, _)| (name.to_owned(), value_of(field)));
+        let declared = self.declared().into_iter().map(|(name, field, _)| (name.into(), all.value_of(field)));
         #[cfg(feature = "tune")]
         let declared = declared.chain(self.tunables.list(self.variant.game));
         declared.collect()
     }
 
-    /// Names and choices match in any case, and names with or without their spaces.
-    /// A refused value changes nothing.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<Effect, OptionError> {
+    /// Choices match in any case. A refused value changes nothing.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<Effect, OptionError> {
         #[cfg(feature = "tune")]
-        if let Some(outcome) = self.tunables.set(name.trim(), value) {
-            return outcome.map(|()| Effect::ChangePruning);
+        if let Some(outcome) = self.tunables.set(self.games, name.trim(), text) {
+            return outcome.map(|()| Effect::Nothing);
         }
-        let squeezed = |name: &str| name.split_whitespace().collect::<String>().to_lowercase();
-        let wanted = squeezed(name);
-        let (name, field, effect) = self
-            .declared()
-            .find(|(declared, ..)| squeezed(declared) == wanted)
-            .ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
-        let value = value.trim();
-        let refused = |expected: String| OptionError::BadValue { name, expected, value: value.to_owned() };
-        let switch = || value.to_lowercase().parse::<bool>().map_err(|_| refused("true or false".into()));
-        match field {
-            Field::Number(get, min, max) => {
-                let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-                *get(self) = number.ok_or_else(|| refused(format!("a whole number from {min} to {max}")))?;
+        let declared = self.declared().into_iter().find(|(declared, ..)| is_same_option(declared, name));
+        let (name, field, effect) = declared.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
+        let refused = |expected| OptionError::BadValue { name, expected, value: text.trim().into() };
+        match (field, self.value_of(field).read(text.trim()).map_err(refused)?) {
+            (Field::Number(get, ..), Value::Number { value, .. }) => *get(self) = value,
+            (Field::Switch(get), Value::Switch(on)) => *get(self) = on,
+            (Field::Text(get), Value::Text(text)) => *get(self) = text,
+            (Field::Technique(one), Value::Switch(on)) => self.switches.set(one, on),
+            (Field::Searcher, Value::Choice { value, .. }) => self.searcher = chosen(&SEARCHERS, value),
+            (Field::ProbCut, Value::Choice { value, .. }) => self.probcut = chosen(&PROBCUT_MODES, value),
+            (Field::Game, Value::Choice { value, .. }) => {
+                self.variant = Variant { size: self.variant.size, ..chosen(&self.games.variants(), value) }
             }
-            Field::Switch(get) => *get(self) = switch()?,
-            Field::Text(get) => *get(self) = value.to_owned(),
-            Field::Technique(one) => self.switches.set(one, switch()?),
-            Field::Choice(get) => {
-                let names: Vec<&str> = get(self).names().into_iter().map(|(name, _)| name).collect();
-                let place = names.iter().position(|name| name.eq_ignore_ascii_case(value));
-                get(self).choose(place.ok_or_else(|| refused(listed(&names)))?);
-            }
-            Field::Button => {}
+            (Field::Own(option), value) => drop(self.game_values.insert(option.name, value)),
+            _ => {}
         }
         self.is_hash_chosen |= name == "Hash";
         Ok(effect)
@@ -268,18 +295,21 @@ impl Options {
 
 /// "a, b or c".
 fn listed(names: &[&str]) -> String {
-    names.split_last().map_or_else(String::new, |(last, others)| format!("{} or {last}", others.join(", ")))
+    match names {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::GAMES;
 
     #[test]
     fn every_option_shows_the_value_that_it_was_given_and_no_other_changes() {
-        for (index, (name, default)) in
-            Options::default().list().into_iter().enumerate().take(declarations().count())
-        {
+        let count = Options::new(GAMES).declared().len();
+        for (index, (name, default)) in Options::new(GAMES).list().into_iter().enumerate().take(count) {
             let (text, changed) = match default {
                 Value::Number { min, max, .. } => {
                     ((max - 1).to_string(), Value::Number { value: max - 1, min, max })
@@ -291,28 +321,28 @@ mod tests {
                 }
                 Value::Button => (String::new(), Value::Button),
             };
-            let mut options = Options::default();
+            let mut options = Options::new(GAMES);
             let mut expected = options.list();
             expected[index].1 = changed;
             options.set(&name.to_uppercase().replace(' ', ""), &text).unwrap();
-            assert_eq!(options.list()[..declarations().count()], expected[..declarations().count()]);
+            assert_eq!(options.list()[..count], expected[..count]);
         }
     }
 
     #[test]
     fn a_refused_value_changes_nothing() {
-        let mut options = Options::default();
+        let mut options = Options::new(GAMES);
         for (name, value) in
             [("Hash", "0"), ("Hash", "-1"), ("Threads", "x"), ("Ponder", "1"), ("ProbCut", ""), ("X", "")]
         {
             assert!(options.set(name, value).unwrap_err().to_string().contains(name));
         }
-        assert_eq!(options, Options::default());
+        assert_eq!(options, Options::new(GAMES));
     }
 
     #[test]
     fn heuristic_pruning_overrules_the_pruning_switches_only() {
-        let mut options = Options::default();
+        let mut options = Options::new(GAMES);
         options.set("HeuristicPruning", "false").unwrap();
         assert!(!options.techniques().contains(Techniques::NULL_MOVE));
         assert!(options.techniques().contains(Techniques::CHECK_EXTENSIONS));

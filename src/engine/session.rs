@@ -2,21 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
 use super::inbox::{Awaited, Inbox};
 use super::options::{Effect, Options};
-use super::{Assets, Command, Event, Playable, Setup, Shown, bench};
+use super::{Assets, Command, DisplayedScore, Event, Playable, Searcher, Setup, bench};
 use crate::game::{Dialect, MAX_PLY, Side, divide};
-use crate::search::{Depth, Evaluator, Pool};
+use crate::search::{Depth, Evaluator};
 
 const NO_POSITION: &str = "there is no position, because the last one was rejected";
 
 pub struct Session<G: Playable> {
     pub(super) inbox: Inbox,
-    pub(super) options: Options,
     pub(super) assets: Assets<G>,
-    pub(super) pool: Pool<G>,
+    pub(super) searcher: Searcher<G>,
     game: Option<G>,
     pub(super) debug: bool,
     /// A queued search's clock cannot have started before the one ahead of it ended.
@@ -30,50 +29,42 @@ impl<G: Playable> Session<G> {
     pub fn new(inbox: Inbox, options: Options) -> Result<Self> {
         let last_answer = Instant::now();
         let assets = Assets::load(&options)?;
-        let pool = assets.pool(&options)?;
         let game = Some(options.variant.start());
-        let mut session = Self {
-            inbox,
-            options: options.clone(),
-            assets,
-            pool,
-            game,
-            debug: false,
-            last_answer,
-            searches: 0,
-            misfit: None,
-        };
-        session.open_oracle(&options);
+        let searcher = Searcher { pool: assets.pool(&options)?, options };
+        let mut session =
+            Self { inbox, assets, searcher, game, debug: false, last_answer, searches: 0, misfit: None };
+        session.open_oracle();
         Ok(session)
     }
 
     /// Until the input ends, or until the game is changed; then it hands over what the next session needs.
     pub fn run(mut self) -> Option<(Inbox, Options)> {
-        while self.options.variant.game.name() == G::NAME {
+        while self.searcher.options.variant.game.name == G::NAME {
             let command = self.inbox.next().filter(|command| !matches!(command, Command::Quit(_)))?;
             if let Err(error) = self.carry_out(command) {
                 self.inbox.send(Event::Error(format!("{error:#}")));
             }
         }
-        for path in [&mut self.options.eval_file, &mut self.options.probcut_file].map(std::mem::take) {
+        let Options { eval_file, probcut_file, .. } = &mut self.searcher.options;
+        for path in [eval_file, probcut_file].map(std::mem::take) {
             if !path.is_empty() {
                 self.inbox.send(Event::Warning(format!("{path} is for {} and is no longer used", G::NAME)));
             }
         }
-        Some((self.inbox, self.options))
+        Some((self.inbox, self.searcher.options))
     }
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
         match command {
             Command::SetOption { name, value } => self.set_option(&name, &value)?,
-            Command::NewGame => self.pool.clear(),
+            Command::NewGame => self.searcher.pool.clear(),
             Command::SetPosition(setup) => {
                 self.game = None;
                 let Some(setup) = setup else { return Ok(()) };
                 if let Some(warning) = setup.start.as_deref().and_then(G::position_warning) {
                     self.inbox.send(Event::Warning(warning));
                 }
-                self.game = Some(set_up(&setup, self.options.variant.start())?);
+                self.game = Some(set_up(&setup, self.searcher.options.variant.start())?);
             }
             Command::Go(go) => self.think(&go),
             Command::Perft(depth) => self.perft(depth)?,
@@ -92,53 +83,52 @@ impl<G: Playable> Session<G> {
     }
 
     pub(super) fn dialect(&self) -> Dialect {
-        G::dialect(&self.options)
+        G::dialect(&self.searcher.options)
     }
 
     /// An option that cannot take effect keeps its old value.
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let mut options = self.options.clone();
+        let mut options = self.searcher.options.clone();
+        let pool = &mut self.searcher.pool;
         match options.set(name, value)? {
-            Effect::Nothing | Effect::ChangePruning => {}
-            Effect::ChangeGame if options.variant == self.options.variant => {}
+            Effect::Nothing => {}
+            Effect::ChangeGame if options.variant == self.searcher.options.variant => {}
             Effect::ChangeGame => {
-                self.game = (options.variant.game.name() == G::NAME).then(|| options.variant.start());
+                self.game = (options.variant.game.name == G::NAME).then(|| options.variant.start());
             }
-            Effect::Allocate => self.pool.allocate(options.searcher, options.hash_megabytes as usize)?,
-            Effect::ClearTable => self.pool.clear(),
-            Effect::SetThreads => self.pool.set_threads(options.threads as usize),
-            Effect::OpenOracle => self.open_oracle(&options),
-            Effect::LimitOracle => G::limit_oracle(&mut self.pool.oracle, options.syzygy_probe_limit as u32),
+            Effect::Allocate => pool.allocate(options.searcher, options.hash_megabytes as usize)?,
+            Effect::ClearTable => pool.clear(),
+            Effect::SetThreads => pool.set_threads(options.threads as usize),
+            Effect::OpenOracle => {
+                self.searcher.options.clone_from(&options);
+                self.open_oracle();
+            }
+            Effect::AdjustOracle => G::adjust_oracle(&mut pool.oracle, &options),
             Effect::LoadEvaluation => {
                 self.assets.evaluator = Assets::<G>::load_evaluator(&options)?;
-                self.pool.set_evaluator(&self.assets.evaluator);
+                pool.set_evaluator(&self.assets.evaluator);
             }
             Effect::LoadProbCutTable => self.assets.table = Assets::<G>::load_table(&options)?,
         }
-        (self.pool.settings, self.pool.monte_carlo) = (self.assets.settings(&options), options.monte_carlo());
+        (self.searcher.pool.settings, self.searcher.pool.monte_carlo) =
+            (self.assets.settings(&options), options.monte_carlo());
         let misfit = self.assets.misfit(&options);
         if let Some(news) = misfit.clone().filter(|_| misfit != self.misfit) {
             self.inbox.send(Event::Warning(news));
         }
-        (self.options, self.misfit) = (options, misfit);
+        (self.searcher.options, self.misfit) = (options, misfit);
         Ok(())
     }
 
-    fn open_oracle(&mut self, options: &Options) {
-        let (mut oracle, summary, faults) = G::open_oracle(&options.syzygy_path);
-        G::limit_oracle(&mut oracle, options.syzygy_probe_limit as u32);
-        self.pool.oracle = oracle;
-        faults
-            .into_iter()
-            .map(Event::Error)
-            .chain(summary.map(Event::Notice))
-            .for_each(|event| self.inbox.send(event));
+    fn open_oracle(&mut self) {
+        let (summary, faults) = self.searcher.open_oracle();
+        for event in faults.into_iter().map(Event::Error).chain(summary.map(Event::Notice)) {
+            self.inbox.send(event);
+        }
     }
 
     fn perft(&mut self, depth: u32) -> Result<()> {
-        if depth as usize > MAX_PLY {
-            bail!("perft goes to depth {MAX_PLY} at most");
-        }
+        ensure!(depth as usize <= MAX_PLY, "perft goes to depth {MAX_PLY} at most");
         let (game, dialect) = (self.game()?, self.dialect());
         let mut lines = String::new();
         let total = divide(&game, depth, &mut until_stopped(&mut self.inbox), |mv, leaves| {
@@ -149,7 +139,7 @@ impl<G: Playable> Session<G> {
     }
 
     fn bench(&mut self, depth: Option<Depth>) -> Result<()> {
-        let mut pool = self.assets.pool(&bench::fixed_options(&self.options))?;
+        let mut pool = self.assets.pool(&bench::fixed_options(&self.searcher.options))?;
         let result =
             bench::run(&mut pool, depth.unwrap_or(G::BENCH_DEPTH), &mut until_stopped(&mut self.inbox));
         self.send_result("bench", result.map(|result| result.to_string()));
@@ -166,7 +156,7 @@ impl<G: Playable> Session<G> {
         evaluator.reset(&game);
         let for_mover = evaluator.evaluate(&game);
         let score = if game.side_to_move() == Side::First { for_mover } else { -for_mover };
-        let Shown::Centipawns(centipawns) = game.show(&evaluator, score) else {
+        let DisplayedScore::Centipawns(centipawns) = game.show(&evaluator, score) else {
             unreachable!("it is undecided")
         };
         let chances = game.chances(&evaluator, score);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::inbox::{Awaited, Inbox};
 use super::session::Session;
-use super::{Event, Go, Info, Playable, ShownLine};
+use super::{DisplayedLine, Event, Go, Info, Playable};
 use crate::game::Dialect;
 use crate::search::{Certainty, Clock, Depth, Limits, Line, Order, Report, Request, Supervisor};
 
@@ -16,7 +16,7 @@ impl<G: Playable> Session<G> {
                 .unwrap_or_else(|_| self.after_panic(&game, go)),
             Err(error) => {
                 self.inbox.send(Event::Error(error.to_string()));
-                Orders::new(&mut self.inbox, go, go.infinite).wait_for_release();
+                self.inbox.wait_for_release(Awaited { stop: go.infinite, ponder_hit: go.ponder });
                 Vec::new()
             }
         }
@@ -26,13 +26,13 @@ impl<G: Playable> Session<G> {
     }
 
     fn best_line(&mut self, game: G, go: &Go) -> Vec<String> {
-        let limits = limits_for(go, G::colour_index(game.side_to_move()));
-        let lines = go.lines.unwrap_or(self.options.multi_pv as usize);
+        let limits = limits_for(&game, go);
+        let lines = go.lines.unwrap_or(self.searcher.options.multi_pv as usize);
         let request = Request {
             limits,
             only_moves: self.legal_among(&game, &go.only_moves),
             lines,
-            move_overhead: Duration::from_millis(self.options.move_overhead_ms),
+            move_overhead: Duration::from_millis(self.searcher.options.move_overhead_ms),
             started: go.received.max(self.last_answer),
         };
         self.trace(|| format!("searching with {limits:?}"));
@@ -40,23 +40,19 @@ impl<G: Playable> Session<G> {
             game: game.clone(),
             evaluator: &self.assets.evaluator,
             dialect: self.dialect(),
-            shows_wdl: self.options.show_wdl,
+            shows_wdl: self.searcher.options.show_wdl,
             lines,
             last_nodes: None,
-            orders: Orders::new(&mut self.inbox, go, go.infinite || limits == Limits::default()),
+            inbox: &mut self.inbox,
+            awaited: awaited(go, limits),
         };
         self.searches += 1;
-        let report = match self.options.handicap() {
-            Some(handicap) => {
-                let seed = self.options.seed << 32 ^ self.searches;
-                let report = handicap.search(&mut self.pool, &game, request, &mut streamer, seed);
-                streamer.last_nodes = None;
-                report
-            }
-            None => self.pool.search(&game, &request, &mut streamer),
-        };
+        let seed = self.searcher.options.seed << 32 ^ self.searches;
+        let report = self.searcher.think(&game, request, &mut streamer, seed);
+        // A weakened player's choice must be shown, though the search has reported these nodes.
+        streamer.last_nodes.take_if(|_| self.searcher.options.handicap().is_some());
         streamer.progress(&report);
-        streamer.orders.wait_for_release();
+        streamer.inbox.wait_for_release(streamer.awaited);
         let line = streamer.game.line_text(&report.lines[0].moves, streamer.dialect);
         self.trace(|| {
             format!("searched {} nodes to depth {} in {:?}", report.nodes, report.depth, report.elapsed)
@@ -67,10 +63,8 @@ impl<G: Playable> Session<G> {
     /// Any legal move serves a client better than none.
     fn after_panic(&mut self, game: &G, go: &Go) -> Vec<String> {
         self.inbox.send(Event::Error("the search failed, so this move is not a considered one".into()));
-        self.pool.clear();
-        let is_endless =
-            go.infinite || limits_for(go, G::colour_index(game.side_to_move())) == Limits::default();
-        Orders::new(&mut self.inbox, go, is_endless).wait_for_release();
+        self.searcher.pool.clear();
+        self.inbox.wait_for_release(awaited(go, limits_for(game, go)));
         let wanted = go.only_moves.iter().filter_map(|name| game.parse_move(name).ok());
         wanted.chain(game.legal_moves()).take(1).map(|mv| game.move_text(mv, self.dialect())).collect()
     }
@@ -87,51 +81,21 @@ impl<G: Playable> Session<G> {
     }
 }
 
-fn limits_for(go: &Go, mover: usize) -> Limits {
+/// What a search with these limits cannot end without.
+fn awaited(go: &Go, limits: Limits) -> Awaited {
+    Awaited { stop: go.infinite || limits == Limits::default(), ponder_hit: go.ponder }
+}
+
+fn limits_for<G: Playable>(game: &G, go: &Go) -> Limits {
     if go.infinite {
         return Limits { move_time: None, ..go.limits };
     }
+    let mover = G::colour_index(game.side_to_move());
     // With only the opponent's clock to go by, the safe guess is that ours has run out.
     let is_only_limit = go.limits == Limits::default() && go.remaining.iter().any(Option::is_some);
     let remaining = go.remaining[mover].or(is_only_limit.then_some(Duration::ZERO));
     let clock = |remaining| Clock { remaining, increment: go.increment[mover], moves_to_go: go.moves_to_go };
     Limits { clock: remaining.map(clock).or(go.limits.clock), ..go.limits }
-}
-
-/// Turns the commands that arrive during a search into orders.
-struct Orders<'a> {
-    inbox: &'a mut Inbox,
-    awaited: Awaited,
-}
-
-impl<'a> Orders<'a> {
-    fn new(inbox: &'a mut Inbox, go: &Go, is_endless: bool) -> Self {
-        Self { inbox, awaited: Awaited { stop: is_endless, ponder_hit: go.ponder } }
-    }
-
-    fn current(&mut self) -> Order {
-        let signals = self.inbox.poll(self.awaited);
-        let is_pondering = self.awaited.ponder_hit && signals.ponder_hit.is_none();
-        let has_quit = signals.quit.is_some_and(|moment| moment <= Instant::now());
-        if signals.stop || has_quit {
-            Order::Stop
-        } else if is_pondering {
-            Order::Ponder
-        } else {
-            Order::Search(signals.ponder_hit)
-        }
-    }
-
-    /// A search that has run out of things to do must still keep its move until it is asked for.
-    fn wait_for_release(&mut self) {
-        loop {
-            match self.current() {
-                Order::Stop => return,
-                Order::Search(_) if !self.awaited.stop => return,
-                Order::Search(_) | Order::Ponder => self.inbox.wait(),
-            }
-        }
-    }
 }
 
 /// Passes a search's reports on as events.
@@ -144,37 +108,33 @@ struct Streamer<'a, G: Playable> {
     lines: usize,
     /// Tells a final report that repeats the last one.
     last_nodes: Option<(Depth, Certainty, u64)>,
-    orders: Orders<'a>,
-}
-
-impl<G: Playable> Streamer<'_, G> {
-    fn shown(&mut self, line: &Line<G::Move>) -> ShownLine {
-        ShownLine {
-            score: self.game.show(self.evaluator, line.score),
-            bound: line.bound,
-            wdl: self.shows_wdl.then(|| self.game.chances(self.evaluator, line.score)).flatten(),
-            moves: self.game.line_text(&line.moves, self.dialect),
-        }
-    }
+    inbox: &'a mut Inbox,
+    awaited: Awaited,
 }
 
 impl<G: Playable> Supervisor<G::Move> for Streamer<'_, G> {
     fn order(&mut self) -> Order {
-        self.orders.current()
+        self.inbox.order(self.awaited)
     }
 
     fn progress(&mut self, report: &Report<G::Move>) {
         let &Report { depth, certainty, selective_depth, ref lines, nodes, oracle_hits, elapsed, table_fill } =
             report;
         if self.last_nodes.replace((depth, certainty, nodes)) != Some((depth, certainty, nodes)) {
-            let lines = lines.iter().take(self.lines).map(|line| self.shown(line)).collect();
+            let shown = |line: &Line<G::Move>| DisplayedLine {
+                score: self.game.show(self.evaluator, line.score),
+                bound: line.bound,
+                wdl: self.shows_wdl.then(|| self.game.chances(self.evaluator, line.score)).flatten(),
+                moves: self.game.line_text(&line.moves, self.dialect),
+            };
+            let lines = lines.iter().take(self.lines).map(shown).collect();
             let info =
                 Info { depth, certainty, selective_depth, lines, nodes, oracle_hits, elapsed, table_fill };
-            self.orders.inbox.send(Event::Info(info));
+            self.inbox.send(Event::Info(info));
         }
     }
 
     fn current_move(&mut self, mv: G::Move, number: usize) {
-        self.orders.inbox.send(Event::CurrentMove { mv: self.game.move_text(mv, self.dialect), number });
+        self.inbox.send(Event::CurrentMove { mv: self.game.move_text(mv, self.dialect), number });
     }
 }

@@ -3,79 +3,52 @@
 use std::collections::BTreeMap;
 
 use super::options::{OptionError, Value};
-use crate::games::GameName;
-use crate::games::chess::Chess;
-use crate::games::gomoku::Gomoku;
-use crate::games::othello::Othello;
-use crate::search::alphabeta::Tuning;
-use crate::search::{Heuristics, Searchable};
+use super::{Catalogue, GameEntry};
+use crate::search::alphabeta::Tunable;
 
 /// The values that have been set, by game and by name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tunables(BTreeMap<(&'static str, &'static str), i32>);
 
-fn own_tuning(game: GameName) -> Tuning {
-    fn of<G: Searchable>() -> Tuning {
-        G::Heuristics::TUNING
-    }
-    match game {
-        GameName::Chess => of::<Chess>(),
-        GameName::Othello => of::<Othello>(),
-        GameName::Gomoku => of::<Gomoku>(),
-        GameName::Custom(_) => Tuning::PLAIN,
-    }
-}
-
 impl Tunables {
-    pub fn tuning(&self, game: GameName) -> Tuning {
-        let mut tuning = own_tuning(game);
-        for (name, value) in tuning.named() {
-            *value = self.0.get(&(game.name(), name)).copied().unwrap_or(*value);
-        }
-        tuning
+    pub fn tuning(&self, game: &GameEntry) -> Vec<Tunable> {
+        let value = |own: Tunable| self.0.get(&(game.name, own.name)).copied().unwrap_or(own.value);
+        (game.tunables)().into_iter().map(|own| Tunable { value: value(own), ..own }).collect()
     }
 
-    /// As `GAME.NAME`. A number that a plain search has at 1 or more is a divisor or a count, and stays so.
-    pub fn list(&self, game: GameName) -> Vec<(String, Value)> {
-        let (mut now, mut own, mut plain) = (self.tuning(game), own_tuning(game), Tuning::PLAIN);
-        let all = now.named().into_iter().zip(own.named()).zip(plain.named());
-        let used = all.filter(|((_, (_, own)), (_, plain))| own != plain);
-        used.map(|(((name, &mut value), (_, &mut own)), (_, &mut plain))| {
-            let [value, min, max] = [value, plain.min(1), 4 * own + 100].map(|number| number as u64);
-            (format!("{}.{name}", game.name()), Value::Number { value, min, max })
-        })
-        .collect()
+    /// As `GAME.NAME`.
+    pub fn list(&self, game: &GameEntry) -> Vec<(String, Value)> {
+        let option = |Tunable { name, value, min, max }| {
+            let [value, min, max] = [value, min, max].map(|number| number as u64);
+            (format!("{}.{name}", game.name), Value::Number { value, min, max })
+        };
+        self.tuning(game).into_iter().map(option).collect()
     }
 
     /// `None` if no tunable has this name.
-    pub fn set(&mut self, wanted: &str, text: &str) -> Option<Result<(), OptionError>> {
+    pub fn set(&mut self, games: Catalogue, wanted: &str, text: &str) -> Option<Result<(), OptionError>> {
         let (game, name) = wanted.split_once('.')?;
-        let game: GameName = clap::ValueEnum::from_str(game, true).ok()?;
-        let name =
-            { Tuning::PLAIN }.named().into_iter().map(|(name, _)| name).find(|known| *known == name)?;
-        let (_, Value::Number { min, max, .. }) =
-            self.list(game).into_iter().find(|(known, _)| known == wanted)?
-        else {
-            return None;
-        };
+        let game = games.game(&game.to_lowercase()).ok()?;
+        let Tunable { name, min, max, .. } = (game.tunables)().into_iter().find(|own| own.name == name)?;
         let value = text.trim().parse().ok().filter(|value| (min..=max).contains(value));
         let expected = format!("a whole number from {min} to {max}");
         let value = value.ok_or_else(|| OptionError::BadValue { name, expected, value: text.into() });
-        Some(value.map(|value| self.0.extend([((game.name(), name), value as i32)])))
+        Some(value.map(|value| self.0.extend([((game.name, name), value)])))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::GAMES;
 
     #[test]
     fn a_tunable_changes_its_own_game_alone_and_no_divisor_can_be_zero() {
         let mut tunables = Tunables::default();
-        assert_eq!(tunables.set("gomoku.futility_margin", "7"), Some(Ok(())));
-        let margins = [GameName::Gomoku, GameName::Chess].map(|game| tunables.tuning(game).futility_margin);
-        assert_eq!(margins, [7, own_tuning(GameName::Chess).futility_margin]);
-        assert!(tunables.set("chess.history_per_reduced_ply", "0").unwrap().is_err());
-        assert_eq!(tunables.set("othello.futility_margin", "7"), None);
+        assert_eq!(tunables.set(GAMES, "gomoku.futility_margin", "7"), Some(Ok(())));
+        let changed = |game: &GameEntry| tunables.tuning(game) != (game.tunables)();
+        assert_eq!(["gomoku", "chess"].map(|name| GAMES.game(name).unwrap()).map(changed), [true, false]);
+        assert!(tunables.set(GAMES, "chess.late_move_reductions_history_per_ply", "0").unwrap().is_err());
+        assert_eq!(tunables.set(GAMES, "othello.futility_margin", "7"), None);
     }
 }

@@ -1,4 +1,4 @@
-//! Generic Game Format (GGF), of NBoard and the game servers. [`super::sgf`] reads it, as it differs so little.
+//! Generic Game Format (GGF), of the Generic Game Server and its clients. [`super::sgf`] reads it, as it differs so little.
 
 use std::fmt;
 use std::time::Duration;
@@ -95,7 +95,7 @@ impl Allowance {
 }
 
 impl fmt::Display for Allowance {
-    /// Rounded up to whole seconds, since NBoard refuses a fraction.
+    /// Rounded up to whole seconds, since some readers refuse a fraction.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let [main, increment] = [self.main, self.increment].map(|time| {
             let seconds = time.as_secs_f64().ceil() as u64;

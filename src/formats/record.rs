@@ -165,9 +165,16 @@ impl<G: Game> Source<G> {
 pub trait Recorded: Notation {
     /// Of the files that [`Self::write`] makes.
     const EXTENSION: &'static str = "txt";
+    /// Of the files that are taken to be this game's, unless they or the user say otherwise.
+    const OWN_EXTENSIONS: &'static [&'static str] = &[];
     /// The tags that name the first player and the second.
     const PLAYER_TAGS: [&'static str; 2] = ["PB", "PW"];
     const ANNOTATOR_TAG: &'static str = "AN";
+
+    /// Whether an SGF tree is of this game. One that does not say goes to the first game that claims it.
+    fn claims_sgf(_tree: &GameTree) -> bool {
+        false
+    }
 
     /// Plays a move of a record. Beside the legal ones, that may be a null move, or a foul that ends the game.
     fn replay(&mut self, mv: Self::Move) {

@@ -38,7 +38,8 @@ impl Syntax {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The default is the root.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct NodeId(u32);
 
 /// A move with all that is said about it. The root, and some nodes of SGF, have no move.
@@ -133,6 +134,11 @@ impl GameTree {
     /// SGF and GGF allow a tag anywhere on the main line.
     pub fn tag(&self, key: &str) -> Option<&str> {
         self.main_line().find_map(|node| self[node].values(key).next())
+    }
+
+    /// Those of `keys` that the game has, with their values.
+    pub fn tags<'a>(&self, keys: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = (&'a str, &str)> {
+        keys.into_iter().filter_map(|key| Some((key, self.tag(key)?)))
     }
 
     pub fn add_tags<'a, V: Into<CompactString>>(&mut self, tags: impl IntoIterator<Item = (&'a str, V)>) {

@@ -9,11 +9,13 @@ use crate::formats::problems;
 use crate::games::chess::Chess;
 use crate::games::gomoku::Gomoku;
 use crate::games::othello::Othello;
+use crate::games::{GAMES, REGISTRY};
 use crate::io::Text;
-use crate::league::import::{Input, Kind, read_games, read_payoffs};
-use crate::league::play::{LeagueFile, Refereed};
 use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Limits, Pool, Unsupervised};
+use crate::tournament::Rulebook;
+use crate::tournament::import::{Input, Kind, read_games, read_payoffs};
+use crate::tournament::{LeagueFile, Refereed};
 
 /// Whatever is accepted is also searched, drawn and written, since a parser may let through what breaks those.
 fn positions_and_games<G: Playable + Refereed>(samples: &[&[u8]]) {
@@ -97,10 +99,12 @@ fn results_and_league_files() {
         |bytes| {
             fs::write(&path, bytes).unwrap();
             let is_results = Input::open(&path).is_ok_and(|input| match input.kind {
-                Kind::Journal | Kind::Games(_) => read_games(vec![input]).is_ok(),
+                Kind::Journal | Kind::Games(_) => {
+                    read_games(vec![input], |entry| (Rulebook::of::<Chess>().written)(entry)).is_ok()
+                }
                 Kind::PayoffCsv => read_payoffs(input).is_ok(),
             });
-            LeagueFile::read(&path).is_ok() || is_results
+            LeagueFile::read(&path, GAMES, REGISTRY).is_ok() || is_results
         },
     );
 }

@@ -7,10 +7,11 @@ use super::fuzz;
 use crate::engine::options::Options;
 use crate::engine::queue::queue;
 use crate::engine::{Command, Event, MAX_COMMANDS};
-use crate::protocol::{Conversation, Protocol};
+use crate::games::{GAMES, REGISTRY};
+use crate::protocol::Conversation;
 
 /// Only the front end is under test, so its engine answers every search at once with no move.
-fn converse(protocol: Protocol, input: &[u8]) -> bool {
+fn converse(protocol: &str, input: &[u8]) -> bool {
     let ((commands, received), (sender, events)) = (queue(MAX_COMMANDS), crossbeam_channel::unbounded());
     let answer = |command| match command {
         Command::Go(_) => Some(Event::BestMove { mv: None, ponder: None }),
@@ -20,11 +21,12 @@ fn converse(protocol: Protocol, input: &[u8]) -> bool {
     let engine = thread::spawn(move || {
         received.into_iter().filter_map(|queued| answer(queued.item)).all(|event| sender.send(event).is_ok())
     });
-    let (mut options, (mut replies, output)) = (Options::default(), io::pipe().unwrap());
+    let (mut options, (mut replies, output)) = (Options::new(GAMES), io::pipe().unwrap());
     let client = thread::spawn(move || io::copy(&mut replies, &mut io::sink()).unwrap());
-    options.variant.game = protocol.games()[0];
+    let protocol = REGISTRY.protocol(protocol).unwrap();
+    options.variant.game = REGISTRY.games_of(protocol).next().unwrap();
     let conversation = Conversation::start(Cursor::new(input.to_vec()), output, || false).unwrap();
-    conversation.hold(protocol, (commands, events), options, Vec::new());
+    conversation.hold(protocol, REGISTRY, (commands, events), options, Vec::new());
     engine.join().unwrap() && client.join().unwrap() > 0
 }
 
@@ -32,21 +34,21 @@ fn converse(protocol: Protocol, input: &[u8]) -> bool {
 fn protocols() {
     for (protocol, sample) in [
         (
-            Protocol::Uci,
+            "uci",
             "uci\nsetoption name Hash value 8\nposition startpos moves e2e4\ngo wtime 100 winc 5 movestogo 3 searchmoves e7e5\n\
              go ponder depth 2 nodes 9 mate 1 movetime 5\nponderhit\ngo perft 2\nbench 1\nstop\nisready",
         ),
         (
-            Protocol::Gtp,
+            "gtp",
             "1 boardsize 8\nplay b f5\ntime_settings 60 10 2\ntime_left w 30 1\ngenmove w\nundo\nfinal_score\nshowboard\n\
              set_game Gomoku\nboardsize 9\nplay w J9\nkgs-time_settings byoyomi 5 1 2\ngenmove b\ngogui-rules_legal_moves",
         ),
         (
-            Protocol::Nboard,
+            "nboard",
             "nboard 2\nset depth 12\nset game (;GM[Othello]TI[5:00]B[F5//1.5];)\nmove D6/1.0/2\nhint 3\ngo\nping 1\nanalyze",
         ),
         (
-            Protocol::Gomocup,
+            "gomocup",
             "START 15\nINFO timeout_turn 100\nINFO time_left 900\nINFO max_memory 9000000\nINFO rule 4\nTURN 7,7\nTAKEBACK 7,7\n\
              BOARD\n1,1,1\n2,2,2\nDONE\nRECTSTART 9,12\nYXBOARD\n3,3,1\nDONE\nYXSHOWFORBID\nYXNBEST 2\nSWAP2BOARD\nDONE\nRESTART\nBEGIN",
         ),

@@ -9,10 +9,10 @@ use crate::engine::Playable;
 use crate::games::chess::Chess;
 use crate::games::gomoku::Gomoku;
 use crate::games::othello::Othello;
-use crate::learning::records::{FORMAT, GameRecord, for_each_position};
 use crate::search::alphabeta::probcut::{Mode, Plan, ProbCutTable};
 use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Limits, Pool, Unsupervised};
+use crate::training::records::{FORMAT, GameRecord, for_each_position};
 
 /// The heading is mutated and the checksum made right again, or nothing would get past it.
 fn weights<G: Playable>(file: &[u8]) {

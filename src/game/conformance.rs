@@ -29,13 +29,14 @@ pub fn check<G: Notation>(starts: &[G]) {
             check_notation(&game);
             let mut moves: Vec<_> = game.legal_moves().into_iter().map(Move::to_bits).collect();
             moves.sort();
-            assert_eq!(*moves_by_key.entry(game.key()).or_insert_with(|| moves.clone()), moves);
+            assert_eq!(*moves_by_key.entry(game.zobrist_key()).or_insert_with(|| moves.clone()), moves);
         }
     }
 }
 
 fn check_moves<G: Game>(game: &mut G, rng: &mut ChaCha8Rng) {
-    let (moves, key, side, outcome) = (game.legal_moves(), game.key(), game.side_to_move(), game.outcome());
+    let (moves, key, side, outcome) =
+        (game.legal_moves(), game.zobrist_key(), game.side_to_move(), game.outcome());
     assert_eq!(game.count_moves(), moves.len());
     assert!(!moves.is_empty() || outcome.is_some());
     for &mv in &moves {
@@ -49,17 +50,17 @@ fn check_moves<G: Game>(game: &mut G, rng: &mut ChaCha8Rng) {
         game.play(mv);
         assert_ne!(game.side_to_move(), side);
         game.undo();
-        assert_eq!(game.key(), key);
+        assert_eq!(game.zobrist_key(), key);
     }
     game.trim_history();
     assert_eq!((game.legal_moves(), game.outcome()), (moves, outcome));
 }
 
 fn check_notation<G: Notation>(game: &G) {
-    for dialect in [Dialect::Standard, Dialect::Chess960, Dialect::Drops] {
+    for dialect in [Dialect::Standard, Dialect::Alternative, Dialect::Alternative] {
         let text = game.position_text(dialect);
         let reread = G::parse_position(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
-        assert_eq!(reread.key(), game.key(), "{text}");
+        assert_eq!(reread.zobrist_key(), game.zobrist_key(), "{text}");
         for mv in game.legal_moves() {
             assert_eq!(game.parse_move(&game.move_text(mv, dialect)), Ok(mv), "{text}");
         }

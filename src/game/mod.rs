@@ -24,7 +24,6 @@ pub enum Side {
 impl std::ops::Not for Side {
     type Output = Self;
 
-    #[inline(always)]
     fn not(self) -> Self {
         if self == Self::First { Self::Second } else { Self::First }
     }
@@ -49,8 +48,8 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
 
     fn side_to_move(&self) -> Side;
 
-    /// A hash of everything that decides which moves are legal.
-    fn key(&self) -> u64;
+    /// The Zobrist key, or another hash of everything that decides which moves are legal.
+    fn zobrist_key(&self) -> u64;
 
     /// Visits the legal moves. A draw that has to be claimed leaves them legal.
     fn for_each_move(&self, visit: impl FnMut(Self::Move));
@@ -119,10 +118,8 @@ pub trait Game: Clone + Default + Send + Sync + 'static {
 pub enum Dialect {
     #[default]
     Standard,
-    /// Castling is written as the king taking its rook.
-    Chess960,
-    /// A stone is written as a pawn that is dropped.
-    Drops,
+    /// The one that some UCI clients need instead, as the game defines it.
+    Alternative,
 }
 
 /// Text that names no position or no legal move.
@@ -139,9 +136,9 @@ pub trait Notation: Game {
     /// The names of the first side and the second.
     const SIDES: [&'static str; 2];
 
-    /// 0 if `side` is White, and 1 if it is Black.
+    /// 0 if `side` is White to UCI, and 1 if it is Black. There the first player is usually called White.
     fn colour_index(side: Side) -> usize {
-        usize::from(Self::SIDES[side as usize] == "black")
+        side as usize
     }
 
     fn parse_position(text: &str) -> Result<Self, NotationError>;

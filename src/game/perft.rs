@@ -27,7 +27,6 @@ pub fn divide<G: Game>(
 }
 
 /// By custom, a game that ends in a margin is a leaf at every greater depth, and a mate is none.
-#[inline(always)]
 fn finished_game_leaves<G: Game>(game: &G) -> u64 {
     u64::from(game.plies_to_end().is_some() && game.outcome().is_some())
 }
@@ -40,7 +39,7 @@ struct Counter<'a, G: Game> {
 }
 
 impl<G: Game> Counter<'_, G> {
-    #[inline(always)]
+    #[inline]
     fn leaves_after(&mut self, mv: G::Move, depth: u32) -> Option<u64> {
         self.game.play(mv);
         let leaves = match depth {

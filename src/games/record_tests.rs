@@ -46,7 +46,7 @@ fn every_sign_of_a_chess_move_is_read_or_refused() {
         ("1. e4 e5 2. Sf3", "line 1: at move 2: illegal move \"Sf3\""),
         ("1. e4 e5 2. @f3", "line 1: at move 2: illegal move \"@f3\""),
         (
-            "1. e4 a6 2. e5 d5 3. exd6e.p. Z0 4. -- cxd6",
+            "1. e4 a6 2. e5 d5 3. exd6e.p. Z0 4. @@@@ cxd6",
             "white-black: 1. e4 a6 2. e5 d5 3. exd6 -- 4. -- cxd6",
         ),
         ("1. e4 f5 2. Qh5+ --", "line 1: at move 2: illegal move \"--\""),

@@ -15,9 +15,9 @@ mod text;
 pub use distinct::ensure_distinct;
 pub use lines::{LineEnd, Lines};
 pub use lock::{InUse, LockedFile};
-pub use output::{Output, sibling};
+pub use output::{Output, file_hash, sibling};
 pub use printable::printable;
 pub use seal::BLANK_SEAL;
 #[cfg(test)]
 pub use text::tests::as_people_save_it;
-pub use text::{Text, read_bytes, read_text};
+pub use text::{Text, line_at, read_bytes, read_text};

@@ -104,11 +104,15 @@ impl Output {
     }
 }
 
-fn content_hash(path: &Path) -> io::Result<Option<u64>> {
+pub fn file_hash(path: &Path) -> io::Result<u64> {
     let mut hasher = Xxh3::new();
-    match File::open(path) {
+    io::copy(&mut File::open(path)?, &mut hasher).map(|_| hasher.digest())
+}
+
+fn content_hash(path: &Path) -> io::Result<Option<u64>> {
+    match file_hash(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        file => io::copy(&mut file?, &mut hasher).map(|_| Some(hasher.digest())),
+        hash => hash.map(Some),
     }
 }
 

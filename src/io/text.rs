@@ -183,6 +183,11 @@ fn decode<'a>(line: &'a [u8], legacy: &'static Encoding) -> Cow<'a, str> {
     str::from_utf8(line).map_or_else(|_| legacy.decode(line).0, Cow::Borrowed)
 }
 
+/// The number of the line that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 /// A small file, such as settings or a table.
 pub fn read_text(path: &Path) -> Result<String> {
     Text::open(path)?.whole(MAX_WHOLE_BYTES)

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
+use super::Protocol;
 use super::lines::{Flaw, Line};
-use super::{Protocol, split_word, uci};
 use crate::engine::queue::Load;
 
 /// Far above any dialogue, since nothing behind a full backlog can be heard. The line that passes the
@@ -23,22 +23,8 @@ pub enum Urgent {
     Quit,
 }
 
-impl Urgent {
-    fn of(line: &Line, protocol: Protocol) -> Option<Self> {
-        let starts_with = |text: &str, word: &str| split_word(text).0.eq_ignore_ascii_case(word);
-        let without_id = || line.text.trim_start_matches(|sign: char| sign.is_ascii_digit()).trim_start();
-        match protocol {
-            Protocol::Uci => uci::urgency(line),
-            Protocol::Nboard if starts_with(&line.text, "ping") => Some(Self::Stop),
-            Protocol::Nboard => starts_with(&line.text, "quit").then_some(Self::Quit),
-            Protocol::Gtp => starts_with(without_id(), "quit").then_some(Self::Quit),
-            Protocol::Gomocup => starts_with(&line.text, "END").then_some(Self::Quit),
-        }
-    }
-}
-
 pub struct Backlog {
-    protocol: Protocol,
+    protocol: &'static Protocol,
     /// A string for each line would take several times the memory.
     bytes: VecDeque<u8>,
     lines: usize,
@@ -51,7 +37,7 @@ pub struct Backlog {
 }
 
 impl Backlog {
-    pub fn new(protocol: Protocol) -> Self {
+    pub fn new(protocol: &'static Protocol) -> Self {
         Self { protocol, bytes: VecDeque::new(), lines: 0, urgent: [0; 4], answered: 0, quit: None }
     }
 
@@ -68,7 +54,7 @@ impl Backlog {
     }
 
     pub fn push(&mut self, line: &Line) {
-        if let Some(urgency) = Urgent::of(line, self.protocol) {
+        if let Some(urgency) = (self.protocol.urgency)(line) {
             self.urgent[urgency as usize] += 1;
             self.quit = self.quit.or((urgency == Urgent::Quit).then(Instant::now));
         }
@@ -83,7 +69,7 @@ impl Backlog {
             let text = String::from_utf8(self.bytes.drain(..length).collect()).expect("it was a string");
             let line = Line { text, flaw: ENDINGS[usize::from(self.bytes.pop_front()? - ENDINGS[0].0)].1 };
             self.lines -= 1;
-            match Urgent::of(&line, self.protocol) {
+            match (self.protocol.urgency)(&line) {
                 Some(Urgent::IsReady) if self.answered > 0 => {
                     self.answered -= 1;
                     continue;
@@ -118,7 +104,7 @@ mod tests {
             ("isready", None),
         ]
         .map(|(text, flaw)| Line { text: text.into(), flaw });
-        let mut backlog = Backlog::new(Protocol::Uci);
+        let mut backlog = Backlog::new(&crate::protocol::UCI);
         lines.iter().for_each(|line| backlog.push(line));
         assert!(backlog.take_is_ready() && !backlog.holds(Urgent::Stop));
         assert_eq!(std::iter::from_fn(|| backlog.pop()).collect::<Vec<_>>(), lines[1..]);

@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, Select, TryRecvError};
 use super::backlog::{Backlog, Urgent};
 use super::lines::{Line, read_lines};
 use super::outbox::Outbox;
-use super::{Protocol, uci};
+use super::{Features, Protocol, Registry, UCI, uci};
 use crate::engine::options::Options;
 use crate::engine::queue::{Load, QueueSender, Queued, queue};
 use crate::engine::{Command, Event, Outlook};
@@ -27,7 +27,7 @@ const MAX_READ_AHEAD: Load = Load { items: 4096, bytes: 1 << 20 };
 const MAX_STEPS_A_TURN: usize = 128;
 
 /// The engine's end of a protocol.
-pub(super) trait Frontend {
+pub trait Frontend {
     fn hear(&mut self, line: &Line, link: &mut Link);
 
     fn report(&mut self, event: Event, link: &mut Link);
@@ -45,7 +45,7 @@ pub(super) trait Frontend {
 }
 
 /// A front end's way to the engine and to the client.
-pub(super) struct Link {
+pub struct Link {
     /// `None` once the input has ended.
     commands: Option<QueueSender<Command>>,
     unwritten: String,
@@ -106,7 +106,7 @@ impl Conversation {
 
     /// Waits for the first line that belongs to a protocol. Without one, the complaints are in UCI.
     /// If a protocol is `assumed`, a line that belongs to none is its own.
-    pub fn detect(&mut self, assumed: Option<Protocol>) -> Protocol {
+    pub fn detect(&mut self, registry: Registry, assumed: Option<&'static Protocol>) -> &'static Protocol {
         while !self.has_lost_listener(None)
             && let Some(lines) = &self.lines
         {
@@ -115,28 +115,32 @@ impl Conversation {
                 Err(error) if error.is_timeout() => continue,
                 Err(_) => break,
             };
-            let protocol = Protocol::of(&line).or(assumed.filter(|_| !line.text.is_empty()));
-            // These clients would take an answer to their probe for the answer to their first command.
-            let counts_answers = matches!(protocol, Some(Protocol::Gtp | Protocol::Gomocup));
+            let protocol =
+                registry.protocols().into_iter().rfind(|protocol| (protocol.recognises)(&line.text));
+            let protocol = protocol.or(assumed.filter(|_| !line.text.is_empty()));
+            let counts_answers =
+                protocol.is_some_and(|protocol| protocol.features.contains(Features::COUNTS_ANSWERS));
             self.early_lines.truncate(if counts_answers { 0 } else { MAX_EARLY_LINES });
             self.early_lines.push(line);
             if let Some(protocol) = protocol {
                 return protocol;
             }
         }
-        Protocol::Uci
+        &UCI
     }
 
     /// Talks until the engine or the client is done. `complaints` are about the `options` that it starts with.
     pub fn hold(
         mut self,
-        protocol: Protocol,
+        protocol: &'static Protocol,
+        registry: Registry,
         (commands, events): (QueueSender<Command>, Receiver<Event>),
         options: Options,
         complaints: Vec<String>,
     ) -> Ending {
         let mut link = Link { commands: Some(commands), unwritten: String::new() };
-        let (mut frontend, mut backlog) = (protocol.frontend(options, &mut link), Backlog::new(protocol));
+        let (mut frontend, mut backlog) =
+            ((protocol.frontend)(options, registry, &mut link), Backlog::new(protocol));
         complaints.into_iter().for_each(|complaint| frontend.report(Event::Error(complaint), &mut link));
         for line in self.early_lines.drain(..) {
             frontend.foresee(&line);

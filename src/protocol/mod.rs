@@ -1,102 +1,80 @@
 //! Text to commands and events to text, on any pair of streams.
 
 mod backlog;
+pub mod client;
 mod conversation;
-mod gomocup;
-mod gtp;
+pub mod gtp;
 mod lines;
-mod nboard;
 mod outbox;
+mod registry;
 mod uci;
 
-use anyhow::{Result, ensure};
+use std::fmt;
 
-pub use self::conversation::{Conversation, Ending};
-use self::conversation::{Frontend, Link};
-use self::lines::Line;
+pub use self::backlog::Urgent;
+use self::client::{Connect, Control};
+pub use self::conversation::{Conversation, Ending, Frontend, Link};
+pub use self::gtp::GTP;
+pub use self::lines::Line;
+pub use self::registry::{GameProtocols, Registry, Spoken};
+pub use self::uci::UCI;
 use crate::engine::options::Options;
-use crate::games::GameName;
 
 /// A message that quotes a long line is cut to this many characters.
-const MOST_MESSAGE_CHARS: usize = 600;
+const MAX_MESSAGE_CHARS: usize = 600;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    Uci,
-    Gtp,
-    Nboard,
-    Gomocup,
+/// Both ends of a protocol: the engine's, and the referee's.
+pub struct Protocol {
+    pub name: &'static str,
+    /// Whether a client's first line is of this protocol.
+    pub recognises: fn(&str) -> bool,
+    pub urgency: fn(&Line) -> Option<Urgent>,
+    /// The options are those that the engine starts with.
+    pub frontend: fn(Options, Registry, &mut Link) -> Box<dyn Frontend>,
+    pub connect: Connect,
+    /// Which of these limits a program would overrun because the protocol has no words for it.
+    pub untold_limit: fn(Control) -> Option<&'static str>,
+    pub features: Features,
 }
 
-impl Protocol {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Uci => "uci",
-            Self::Gtp => "gtp",
-            Self::Nboard => "nboard",
-            Self::Gomocup => "gomocup",
-        }
+bitflags::bitflags! {
+    pub struct Features: u8 {
+        /// A client pairs answers with commands by their order, so no earlier line may be answered.
+        const COUNTS_ANSWERS = 1;
+        /// The client says how much memory may be used, so none must be taken before it has.
+        const LIMITS_MEMORY = 1 << 1;
+        const PONDERS = 1 << 2;
+        /// It can set this engine's options by their own names.
+        const SETS_OPTIONS = 1 << 3;
+        const LIMITS_DEPTH = 1 << 4;
     }
+}
 
-    /// The first is the one that it plays unless told otherwise.
-    pub fn games(self) -> &'static [GameName] {
-        match self {
-            Self::Uci => &[GameName::Chess, GameName::Othello, GameName::Gomoku],
-            Self::Gtp => &[GameName::Othello, GameName::Gomoku],
-            Self::Nboard => &[GameName::Othello],
-            Self::Gomocup => &[GameName::Gomoku],
-        }
+impl PartialEq for Protocol {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
+}
 
-    pub fn ensure_plays(self, game: GameName) -> Result<()> {
-        ensure!(
-            self.games().contains(&game) || self == Self::Uci,
-            "{} does not play {}",
-            self.name(),
-            game.name()
-        );
-        Ok(())
-    }
-
-    /// Whether the client says how much memory may be used, so that none must be taken before it has.
-    pub fn limits_memory(self) -> bool {
-        self == Self::Gomocup
-    }
-
-    /// The protocol that a line belongs to.
-    fn of(line: &Line) -> Option<Self> {
-        if nboard::is_greeting(&line.text) {
-            Some(Self::Nboard)
-        } else if gomocup::is_command(&line.text) {
-            Some(Self::Gomocup)
-        } else if gtp::is_command(&line.text) && !line.text.eq_ignore_ascii_case("quit") {
-            Some(Self::Gtp)
-        } else {
-            uci::is_command(&line.text).then_some(Self::Uci)
-        }
-    }
-
-    /// `options` are those that the engine starts with.
-    fn frontend(self, options: Options, link: &mut Link) -> Box<dyn Frontend> {
-        match self {
-            Self::Uci => Box::new(uci::Uci { options }),
-            Self::Gtp => Box::new(gtp::Gtp::new(options.variant, link)),
-            Self::Gomocup => Box::new(gomocup::Gomocup::new(&options)),
-            Self::Nboard => Box::new(nboard::Nboard::default()),
-        }
+impl fmt::Display for Protocol {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name)
     }
 }
 
 /// Keeps a user's text from being taken for a further line of protocol.
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     let is_break = |letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}');
     let mut letters = text.chars().map(|letter| if is_break(letter) { ' ' } else { letter });
-    let kept: String = letters.by_ref().take(MOST_MESSAGE_CHARS).collect();
+    let kept: String = letters.by_ref().take(MAX_MESSAGE_CHARS).collect();
     if letters.next().is_some() { kept + "..." } else { kept }
 }
 
 /// The first word and what follows it.
-fn split_word(text: &str) -> (&str, &str) {
+pub fn split_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+pub fn starts_with_word(text: &str, word: &str) -> bool {
+    split_word(text).0.eq_ignore_ascii_case(word)
 }

@@ -13,6 +13,7 @@ const MAX_UNWRITTEN_BYTES: usize = 16 << 20;
 /// Small, so that even a slow reader is seen to make progress.
 const CHUNK_BYTES: usize = 4096;
 
+#[derive(Default)]
 struct State {
     unwritten: VecDeque<u8>,
     /// Since when the writer has been at its chunk.
@@ -24,8 +25,7 @@ pub struct Outbox(Arc<(Mutex<State>, Condvar)>);
 
 impl Outbox {
     pub fn start(mut output: impl Write + Send + 'static) -> io::Result<Self> {
-        let state = State { unwritten: VecDeque::new(), writing_since: None, is_closed: false };
-        let shared = Arc::new((Mutex::new(state), Condvar::new()));
+        let shared = Arc::new((Mutex::new(State::default()), Condvar::new()));
         let outbox = Self(shared.clone());
         thread::Builder::new().name("writer".into()).spawn(move || {
             let (mut state, changed) = (shared.0.lock(), &shared.1);

@@ -31,10 +31,8 @@ impl Certainty {
 
     /// ProbCut's t in an endgame of this certainty.
     pub fn threshold(self) -> Option<f64> {
-        THRESHOLDS
-            .iter()
-            .find(|(percent, _)| self == Self::Probable(*percent))
-            .map(|&(_, threshold)| threshold)
+        let (_, threshold) = THRESHOLDS.into_iter().find(|&(percent, _)| self == Self::Probable(percent))?;
+        Some(threshold)
     }
 }
 

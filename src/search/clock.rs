@@ -33,8 +33,8 @@ pub struct Trend {
     pub is_settled: bool,
 }
 
-/// The time limits of one move.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The time limits of one move. The default has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Budget {
     /// The usual point after which no iteration starts. Only a game clock sets one.
     soft: Option<Duration>,

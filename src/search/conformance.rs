@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::alphabeta::reference::negamax;
 use super::alphabeta::{Settings, Techniques};
 use super::{
-    Depth, Evaluator, Heuristics, Limits, Picker, Pool, Report, Request, Scope, Searchable, Searcher,
+    Algorithm, Depth, Evaluator, Heuristics, Limits, Picker, Pool, Report, Request, Scope, Searchable,
     Unsupervised,
 };
 use crate::game::{Move, Outcome, Score};
@@ -68,12 +68,12 @@ pub fn pickers_yield_each_sensible_move_once<G: Searchable>(evaluator: &G::Evalu
     }
 }
 
-pub fn the_high_half_of_each_key_is_foreseen<G: Searchable>(games: &[G]) {
+pub fn the_key_after_a_move_has_the_right_high_half<G: Searchable>(games: &[G]) {
     for mut game in games.iter().cloned() {
         for mv in game.legal_moves() {
-            let foreseen = G::Heuristics::foreseen_key(&game, mv).unwrap();
+            let key_after = G::Heuristics::key_after(&game, mv).unwrap();
             game.play(mv);
-            assert_eq!(game.key() >> 32, foreseen >> 32, "{mv:?}");
+            assert_eq!(game.zobrist_key() >> 32, key_after >> 32, "{mv:?}");
             game.undo();
         }
     }
@@ -148,7 +148,7 @@ pub fn mate_claims_are_true<G: Searchable>(pool: &mut Pool<G>, games: &[G], limi
     checked
 }
 
-pub fn tree_pool<G: Searchable>(evaluator: &G::Evaluator, searcher: Searcher, megabytes: usize) -> Pool<G> {
+pub fn tree_pool<G: Searchable>(evaluator: &G::Evaluator, searcher: Algorithm, megabytes: usize) -> Pool<G> {
     let mut pool = Pool::new(evaluator.clone(), Settings::without_probcut(Techniques::all()), 1).unwrap();
     pool.allocate(searcher, megabytes).unwrap();
     pool
@@ -157,7 +157,7 @@ pub fn tree_pool<G: Searchable>(evaluator: &G::Evaluator, searcher: Searcher, me
 /// `game` must be far from its end.
 pub fn tree_searchers_keep_the_interface<G: Searchable>(evaluator: &G::Evaluator, game: &G) {
     let nodes = |nodes| Limits { nodes: Some(nodes), ..Limits::default() };
-    for searcher in [Searcher::Uct, Searcher::Mcts] {
+    for searcher in [Algorithm::Uct, Algorithm::Mcts] {
         let mut pool = tree_pool::<G>(evaluator, searcher, 1);
         let first = search(&mut pool, game, nodes(300));
         pool.clear();
@@ -184,7 +184,7 @@ pub fn tree_searchers_keep_the_interface<G: Searchable>(evaluator: &G::Evaluator
 
 /// On a Hash that a few thousand simulations fill.
 pub fn the_tree_lasts_and_searches_on_when_full<G: Searchable>(evaluator: &G::Evaluator, game: &G) {
-    let (mut pool, mut game) = (tree_pool::<G>(evaluator, Searcher::Mcts, 1), game.clone());
+    let (mut pool, mut game) = (tree_pool::<G>(evaluator, Algorithm::Mcts, 1), game.clone());
     let full = search(&mut pool, &game, Limits::depth(13));
     assert_eq!((full.nodes, full.table_fill), (1 << 13, 1000));
     let expected = &full.lines[0].moves;

@@ -26,7 +26,7 @@ pub fn reserve(bytes: usize, reclaimed: usize) -> io::Result<MmapMut> {
 }
 
 /// Starts loading the cache line at which `item` begins.
-#[inline(always)]
+#[inline]
 pub fn prefetch<T>(_item: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no visible effect, and every x86-64 CPU has SSE.

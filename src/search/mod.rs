@@ -18,7 +18,7 @@ pub use hooks::{
     Effort, Evaluator, Heuristics, NoOracle, Oracle, Picker, RootVerdict, Scope, Searchable, Solved,
 };
 pub use limits::{Clock, Limits};
-pub use mcts::Searcher;
+pub use mcts::Algorithm;
 pub use memory::{prefetch, reserve as reserve_memory};
 pub use pool::{Pool, Request};
 pub use report::{Line, Order, Report, Supervisor, Unsupervised};

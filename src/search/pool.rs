@@ -1,12 +1,15 @@
 //! Threads that search the same position and help each other through the table, or grow one tree.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::alphabeta::{AllocationError, Recorder, Search, Settings, Shared, Table, Watch, Worker};
+use super::alphabeta::{
+    AllocationError, Recorder, Search, Settings, Shared, TranspositionTable, Watch, Worker,
+};
 use super::clock::Budget;
-use super::mcts::{self, Arena, Growth, Searcher, Tree};
+use super::mcts::{self, Algorithm, Arena, Growth, Tree};
 use super::{
     Depth, Evaluator, Heuristics, Limits, Report, STACK_BYTES, Searchable, Supervisor, Unsupervised, Window,
 };
@@ -14,7 +17,7 @@ use crate::game::Score;
 
 /// Beside a tree, the table gets one megabyte in so many, for the searches at the leaves.
 const TREE_TO_TABLE: usize = 8;
-const LEAST_TREE_BYTES: usize = 1 << 18;
+const MIN_TREE_BYTES: usize = 1 << 18;
 
 /// One search to run.
 #[derive(Clone, Debug)]
@@ -55,7 +58,7 @@ pub struct Pool<G: Searchable> {
     pub monte_carlo: mcts::Settings,
     pub oracle: G::Oracle,
     megabytes: usize,
-    table: Table,
+    table: TranspositionTable,
     /// `None` for alpha-beta.
     tree: Option<Tree<G>>,
     /// The first runs on the caller's thread.
@@ -74,7 +77,7 @@ impl<G: Searchable> Pool<G> {
             monte_carlo: mcts::Settings::default(),
             oracle: G::Oracle::default(),
             megabytes,
-            table: Table::new(megabytes)?,
+            table: TranspositionTable::new(megabytes)?,
             tree: None,
             workers: vec![Worker::new(evaluator)],
         })
@@ -102,16 +105,16 @@ impl<G: Searchable> Pool<G> {
     }
 
     /// Shares out the memory as `searcher` needs it. Changes nothing if that much cannot be had.
-    pub fn allocate(&mut self, searcher: Searcher, megabytes: usize) -> Result<(), AllocationError> {
-        if searcher == Searcher::AlphaBeta {
+    pub fn allocate(&mut self, searcher: Algorithm, megabytes: usize) -> Result<(), AllocationError> {
+        if searcher == Algorithm::AlphaBeta {
             self.table.resize(megabytes, self.megabytes, || self.tree = None)?;
         } else {
             let for_table = (megabytes / TREE_TO_TABLE).max(1);
-            let for_tree = megabytes.saturating_sub(for_table).saturating_mul(1 << 20).max(LEAST_TREE_BYTES);
+            let for_tree = megabytes.saturating_sub(for_table).saturating_mul(1 << 20).max(MIN_TREE_BYTES);
             let arena = Arena::reserve(for_tree, self.megabytes.saturating_sub(for_table) << 20);
             let arena = arena.map_err(|cause| AllocationError { megabytes, cause })?;
             self.table.resize(for_table, self.megabytes, || self.tree = None)?;
-            self.tree = Some(Tree::new(arena, searcher == Searcher::Uct));
+            self.tree = Some(Tree::new(arena, searcher == Algorithm::Uct));
         }
         self.megabytes = megabytes;
         Ok(())
@@ -121,7 +124,7 @@ impl<G: Searchable> Pool<G> {
     pub fn clear(&mut self) {
         self.table.clear();
         self.tree.iter_mut().for_each(Tree::clear);
-        self.workers.iter_mut().for_each(Worker::clear);
+        self.workers.iter_mut().for_each(|worker| worker.heuristics.clear());
     }
 
     /// The place of the recorder that samples the first thread's searches.
@@ -147,7 +150,7 @@ impl<G: Searchable> Pool<G> {
             Growth::new(tree, self.monte_carlo, &request.limits, request.lines)
         });
         let help = |helper: &mut Worker<G>, thread| {
-            let _stop_on_panic = StopOnDrop { shared: &shared, only_on_panic: true };
+            let _stop_on_panic = StopOnDrop { stop: &shared.stop, only_on_panic: true };
             let mut nobody = Unsupervised;
             let search = Search::new(game, helper, &shared, Watch::unlimited(&mut nobody));
             match &growth {
@@ -156,7 +159,7 @@ impl<G: Searchable> Pool<G> {
             }
         };
         thread::scope(|scope| {
-            let _stop_helpers = StopOnDrop { shared: &shared, only_on_panic: false };
+            let _stop_helpers = StopOnDrop { stop: &shared.stop, only_on_panic: false };
             for (helper, thread) in helpers.iter_mut().zip(1..) {
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
                 if let Err(error) = builder.spawn_scoped(scope, move || help(helper, thread)) {
@@ -164,7 +167,7 @@ impl<G: Searchable> Pool<G> {
                     break;
                 }
             }
-            let budget = Budget::new(&with_horizon(request.limits, game), request.move_overhead);
+            let budget = Budget::new(&with_moves_to_go(request.limits, game), request.move_overhead);
             let node_limit = request.limits.nodes.filter(|_| growth.is_none());
             let search =
                 Search::new(game, main, &shared, Watch::new(supervisor, budget, node_limit, request.started));
@@ -185,24 +188,24 @@ impl<G: Searchable> Pool<G> {
 }
 
 /// A clock needs to last only until the rest of the game can be solved at once.
-fn with_horizon<G: Searchable>(mut limits: Limits, game: &G) -> Limits {
+fn with_moves_to_go<G: Searchable>(mut limits: Limits, game: &G) -> Limits {
     const SPARE_MOVES: u32 = 2;
     if let (Some(clock), Some(plies)) = (&mut limits.clock, game.plies_to_end()) {
-        let moves =
-            (plies as u32).saturating_sub(G::Heuristics::TUNING.solved_at_once as u32) / 2 + SPARE_MOVES;
+        let solved_at_once = G::Heuristics::TUNING.endgame.map_or(0, |endgame| endgame.solved_at_once);
+        let moves = (plies as u32).saturating_sub(solved_at_once as u32) / 2 + SPARE_MOVES;
         clock.moves_to_go = Some(clock.moves_to_go.map_or(moves, |given| given.min(moves)));
     }
     limits
 }
 
 /// Stops the other threads, so that a panic in one leaves none running.
-struct StopOnDrop<'a, G: Searchable> {
-    shared: &'a Shared<'a, G>,
+struct StopOnDrop<'a> {
+    stop: &'a AtomicBool,
     only_on_panic: bool,
 }
 
-impl<G: Searchable> Drop for StopOnDrop<'_, G> {
+impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
-        self.shared.stop.fetch_or(!self.only_on_panic || thread::panicking(), Relaxed);
+        self.stop.fetch_or(!self.only_on_panic || thread::panicking(), Relaxed);
     }
 }

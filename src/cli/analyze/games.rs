@@ -11,9 +11,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Args;
 use super::presentation::presentation;
-use crate::analysis::{Analyst, Graph, Review, annotate};
+use crate::analysis::{Graph, Review, annotate};
 use crate::cli::common::{Common, Usage};
-use crate::engine::Playable;
+use crate::engine::{Playable, Searcher};
 use crate::formats::{Record, Recorded, SEAL_TAG};
 use crate::game::Move;
 use crate::io::progress::progress_count;
@@ -24,10 +24,10 @@ use crate::search::Limits;
 const REVIEWS: Format = Format { name: "sigmacut-reviews", version: 2 };
 
 /// Reviews the games that `next_game` gives, each with its line.
-pub fn review<G: Playable + Recorded>(
+pub fn review<G: Playable>(
     common: &Common,
     args: &Args,
-    analyst: &mut Analyst<G>,
+    searcher: &mut Searcher<G>,
     limits: Limits,
     mut next_game: impl FnMut() -> Result<Option<(u64, Record<G>)>>,
 ) -> Result<()> {
@@ -41,7 +41,7 @@ pub fn review<G: Playable + Recorded>(
         output.map(|path| Checkpoint::open(sibling(path, ".checkpoint"), &settings)).transpose()?;
     let (bar, mut next) = (progress_count("moves"), Some(first));
     while let Some((line, record)) = next {
-        let mut search = || analyst.review(&record, Limits { answers_early: true, ..limits }, || bar.inc(1));
+        let mut search = || searcher.review(&record, Limits { answers_early: true, ..limits }, || bar.inc(1));
         let review = match &mut checkpoint {
             Some(checkpoint) => checkpoint.review_or(&record, search)?,
             None => search(),
@@ -128,7 +128,7 @@ impl Checkpoint {
         record: &Record<G>,
         search: impl FnOnce() -> Review,
     ) -> Result<Review> {
-        let mut hasher = Xxh3::with_seed(record.start.key());
+        let mut hasher = Xxh3::with_seed(record.start.zobrist_key());
         record.moves().for_each(|mv| hasher.update(&mv.to_bits().get().to_le_bytes()));
         let game = hasher.digest();
         let stored = self.journal.next_if(|bytes| match serde_json::from_slice(bytes).ok()? {

@@ -8,13 +8,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use serde_json::{Value, json};
 
 use super::common::{Common, Usage, load_assets};
-use crate::analysis::Analyst;
-use crate::engine::{Playable, Shown};
-use crate::formats::{GameTree, Recorded, Sifter, Source, ggf, problems, sgf};
-use crate::games::{GameName, gomoku, othello};
+use crate::engine::{DisplayedScore, GameEntry, Playable, Searcher};
+use crate::formats::{GameTree, Sifter, Source, problems, sgf};
+use crate::games::GAMES;
 use crate::io::{Text, stdout};
 use crate::search::{Depth, Limits, MAX_DEPTH};
 
@@ -69,36 +67,28 @@ pub struct Args {
 
 impl Args {
     /// The game that the file's name stands for, if it stands for one.
-    pub fn implied_game(&self) -> Option<GameName> {
+    pub fn implied_game(&self) -> Option<&'static GameEntry> {
         let path = self.file.as_ref()?;
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "obf" | "ggf" | "wtb" => Some(GameName::Othello),
-            "psq" => Some(GameName::Gomoku),
-            "sgf" => {
-                let trees = Text::open(path).ok().filter(|_| path.is_file()).into_iter().flat_map(sgf::read);
-                Some(
-                    trees
-                        .filter_map(|(_, tree)| game_of(&tree.ok()?).ok())
-                        .next()
-                        .unwrap_or(GameName::Gomoku),
-                )
-            }
-            _ => None,
-        }
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        let sgf =
+            Some(path).filter(|path| extension == "sgf" && path.is_file()).and_then(|it| Text::open(it).ok());
+        let named = sgf.into_iter().flat_map(sgf::read).find_map(|(_, tree)| game_of(&tree.ok()?).ok());
+        let game = GAMES.0.iter().find(|game| game.extensions.contains(&&*extension));
+        named.or(game)
     }
 
-    pub fn run<G: Playable + Recorded>(self, common: &Common) -> Result<()> {
+    pub fn run<G: Playable>(self, common: &Common) -> Result<()> {
         let options = common.options()?;
         let like: G = options.variant.start();
         let lines = self.lines.map(usize::from).or(Some(options.multi_pv as usize).filter(|&it| it > 1));
-        let mut analyst = Analyst::new(&load_assets::<G>(&options)?, options)?;
+        let mut searcher = Searcher::new(&load_assets::<G>(&options)?, options)?;
         let writes = self.record.is_some() || self.graph.is_some();
         if !writes {
             stdout::exit_when_closed()?;
         }
         let Some(path) = &self.file else {
             let (game, lines) = (common.position(self.position.as_deref())?, lines.unwrap_or(USUAL_LINES));
-            return positions::one(common, &mut analyst, &game, self.limits(POSITION_TIME), lines);
+            return positions::one(common, &mut searcher, &game, self.limits(POSITION_TIME), lines);
         };
         let text = Text::open_or_stdin(path)?;
         let (name, is_binary, holds_games) =
@@ -109,22 +99,22 @@ impl Args {
             || self.contents.map_or(writes || holds_games, |it| it == Contents::Games)
         {
             let checks_game =
-                common.is_game_implied() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"));
+                common.is_game_implied && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"));
             let read = |source| {
                 if checks_game && let Source::Tree(_, tree) = &source {
-                    let game = game_of(tree)?.name();
+                    let game = game_of(tree)?.name;
                     ensure!(game == G::NAME, "this is a game of {game} among games of {}", G::NAME);
                 }
                 like.read_source(source)
             };
             let mut games = like.split_games(text).map(|(line, source)| (line, source.and_then(read)));
-            games::review(common, &self, &mut analyst, self.limits(MOVE_TIME), || sifter.next(&mut games))?;
+            games::review(common, &self, &mut searcher, self.limits(MOVE_TIME), || sifter.next(&mut games))?;
             ("game", "games")
         } else if writes {
             bail!(Usage("--record and --graph are for games, not for a suite".into()));
         } else {
             let (mut suite, limits) = (problems(&like, text), self.limits(POSITION_TIME));
-            positions::suite(common, &mut analyst, limits, lines.unwrap_or(1), || sifter.next(&mut suite))?;
+            positions::suite(common, &mut searcher, limits, lines.unwrap_or(1), || sifter.next(&mut suite))?;
             ("position", "lines")
         };
         ensure!(sifter.sound > 0, "{name} holds no {noun}; is --game right?");
@@ -139,23 +129,18 @@ impl Args {
     }
 }
 
-/// GoGui does not say which game it has saved, but few moves are legal in Othello.
-fn game_of(tree: &GameTree) -> Result<GameName> {
-    let is_othello = || tree.tag("SZ") == Some("8") && othello::sgf::read(tree).is_ok();
-    match tree.tag("GM") {
-        Some(othello::sgf::GAME_TYPE) => Ok(GameName::Othello),
-        Some(gomoku::sgf::GAME_TYPE) => Ok(GameName::Gomoku),
-        Some("1") => bail!("GM[1] is a game of Go; if it is really Gomoku or Othello, say so with --game"),
-        Some(_) if ggf::is_ggf(tree) => Ok(GameName::Othello),
-        Some(other) => bail!("GM[{other}] is neither Gomoku nor Othello"),
-        None => Ok(if is_othello() { GameName::Othello } else { GameName::Gomoku }),
+fn game_of(tree: &GameTree) -> Result<&'static GameEntry> {
+    match (GAMES.0.iter().find(|game| (game.claims_sgf)(tree)), tree.tag("GM").unwrap_or_default()) {
+        (Some(game), _) => Ok(game),
+        (_, "1") => bail!("GM[1] is a game of Go; if it is really Gomoku or Othello, say so with --game"),
+        (_, other) => bail!("GM[{other}] is neither Gomoku nor Othello"),
     }
 }
 
 /// A score in hundredths and the moves to a mate, of which one is null.
-fn score_and_mate(score: Shown) -> (Value, Value) {
+fn score_and_mate(score: DisplayedScore) -> (Option<i32>, Option<i32>) {
     match score {
-        Shown::Centipawns(hundredths) => (json!(hundredths), Value::Null),
-        Shown::Mate(moves) => (Value::Null, json!(moves)),
+        DisplayedScore::Centipawns(hundredths) => (Some(hundredths), None),
+        DisplayedScore::Mate(moves) => (None, Some(moves)),
     }
 }

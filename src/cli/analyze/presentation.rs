@@ -30,8 +30,8 @@ pub fn presentation<G: Recorded>(line: u64, record: &Record<G>, review: &Review)
     }
     text.extend(game.foul().map(|foul| format!("\n{foul}.")));
     let summaries = [Side::First, Side::Second].map(|side| {
-        let own = review.by_side(record.start.side_to_move()).filter(|&(mover, _)| mover == side);
-        let (value, summary) = summary(&own.map(|(_, verdict)| verdict).collect::<Vec<_>>());
+        let own = review.0.iter().skip(usize::from(side != record.start.side_to_move())).step_by(2);
+        let (value, summary) = summary(&own.collect::<Vec<_>>());
         text += &format!("\n{}: {summary}", printable(&players[side as usize]));
         value
     });

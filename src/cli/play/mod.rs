@@ -11,13 +11,12 @@ use anyhow::{Result, bail, ensure};
 
 use self::file::GameFile;
 use super::common::{Common, Usage, load_assets};
-use crate::analysis::Analyst;
-use crate::engine::{ELO_RANGE, Playable};
+use crate::engine::{ELO_RANGE, Playable, Searcher};
 use crate::formats::Record;
-use crate::game::{Score, Side};
+use crate::game::Side;
 use crate::io::{Lines, printable};
-use crate::league::play::Refereed;
 use crate::search::Limits;
+use crate::tournament::Refereed;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,11 +51,11 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable + Refereed>(self, common: &Common) -> Result<()> {
-        ensure!(!common.is_json(), Usage("play is for a person, and has no --json".into()));
+        ensure!(!common.json, Usage("play is for a person, and has no --json".into()));
         let (options, game) = (common.options()?, common.position::<G>(self.position.as_deref())?);
         ensure!(game.outcome().is_none(), Usage("--position: the game is already over".into()));
-        let now = jiff::Timestamp::now();
-        let mut table = Table {
+        let now = chrono::Utc::now();
+        let mut table = Sitting {
             common,
             person: self.side::<G>()?.unwrap_or(game.side_to_move()),
             limits: Limits {
@@ -64,11 +63,10 @@ impl Args {
                 answers_early: true,
                 ..Limits::default()
             },
-            seed: common.given_seed().unwrap_or(now.as_nanosecond() as u64),
-            file: GameFile::new(self.record.as_deref(), &game, &now.strftime("%Y%m%d-%H%M%S").to_string())?,
+            seed: common.seed.unwrap_or(now.timestamp_micros() as u64),
+            file: GameFile::new(self.record.as_deref(), &game, &now.format("%Y%m%d-%H%M%S").to_string())?,
             input: Lines::new(io::stdin().lock(), MAX_ENTRY_BYTES),
-            ending: "",
-            analyst: Analyst::new(&load_assets::<G>(&options)?, options)?,
+            searcher: Searcher::new(&load_assets::<G>(&options)?, options)?,
             record: Record::new(game.clone(), []),
             game,
         };
@@ -88,47 +86,47 @@ impl Args {
     }
 }
 
-struct Table<'a, G: Playable> {
+/// How a game ended.
+#[derive(Clone, Copy)]
+struct Ending {
+    winner: Option<Side>,
+    reason: &'static str,
+}
+
+struct Sitting<'a, G: Playable> {
     common: &'a Common,
-    analyst: Analyst<G>,
+    searcher: Searcher<G>,
     limits: Limits,
     seed: u64,
     person: Side,
     game: G,
     record: Record<G>,
-    /// Why the game is over.
-    ending: &'static str,
     file: GameFile,
     input: Lines<StdinLock<'static>>,
 }
 
-impl<G: Playable + Refereed> Table<'_, G> {
+impl<G: Playable + Refereed> Sitting<'_, G> {
     fn play(mut self) -> Result<()> {
         self.common.say(format!("You play {}. {COMMANDS}", G::SIDES[self.person as usize]))?;
-        let winner = loop {
+        let ending = loop {
             let mover = self.game.side_to_move();
             if let Some(outcome) = self.game.outcome() {
                 self.show_board()?;
-                self.ending = self.game.ending();
-                break Some(
-                    (outcome.score(0) != Score::DRAW)
-                        .then(|| if outcome.score(0).0 > 0 { mover } else { !mover }),
-                );
+                let lead = outcome.score(0).0;
+                let winner = (lead != 0).then_some(if lead > 0 { mover } else { !mover });
+                break Some(Ending { winner, reason: self.game.ending() });
             }
             let mv = if let Some(pass) = self.game.forced_pass() {
-                self.common.say(if mover == self.person {
-                    "You must pass."
-                } else {
-                    "Sigmacut must pass."
-                })?;
+                let who = if mover == self.person { "You" } else { "Sigmacut" };
+                self.common.say(format!("{who} must pass."))?;
                 pass
             } else if mover == self.person {
                 match self.ask()? {
                     Continue(mv) => mv,
-                    Break(winner) => break winner.map(Some),
+                    Break(ending) => break ending,
                 }
             } else {
-                let mv = self.analyst.choose(&self.game, self.limits, 1, self.seed)?.lines[0].moves[0];
+                let mv = self.searcher.choose(&self.game, self.limits, 1, self.seed)?.lines[0].moves[0];
                 self.common.say(format!("Sigmacut plays {}.", self.game.written_move(mv)))?;
                 mv
             };
@@ -137,19 +135,18 @@ impl<G: Playable + Refereed> Table<'_, G> {
             // After every move, so that Ctrl-C loses nothing.
             self.save(None);
         };
-        self.conclude(winner)
+        self.conclude(ending)
     }
 
-    /// `winner` is `None` for an unfinished game, and `Some(None)` for a draw.
-    fn conclude(&mut self, winner: Option<Option<Side>>) -> Result<()> {
-        if let Some(winner) = winner {
+    fn conclude(&mut self, ending: Option<Ending>) -> Result<()> {
+        if let Some(Ending { winner, reason }) = ending {
             let verdict =
                 winner.map_or("A draw", |side| if side == self.person { "You win" } else { "Sigmacut wins" });
-            self.common.say(format!("{verdict}: {}.", self.ending))?;
+            self.common.say(format!("{verdict}: {reason}."))?;
         } else if self.record.turns.is_empty() && self.file.path().is_none() {
             return Ok(());
         }
-        let text = self.save(winner.map(|winner| winner.map_or(0.5, |side| f64::from(side == Side::First))));
+        let text = self.save(ending);
         match self.file.path() {
             Some(path) => self.common.say(format!("The game is saved in {}.", path.display())),
             None => {
@@ -158,8 +155,8 @@ impl<G: Playable + Refereed> Table<'_, G> {
         }
     }
 
-    /// The person's move. If they leave instead, it breaks with the winner, if there is one.
-    fn ask(&mut self) -> Result<ControlFlow<Option<Side>, G::Move>> {
+    /// The person's move. If they leave instead, it breaks, with an ending if they resigned.
+    fn ask(&mut self) -> Result<ControlFlow<Option<Ending>, G::Move>> {
         self.show_board()?;
         loop {
             let Some(entry) = self.prompt()? else {
@@ -169,8 +166,7 @@ impl<G: Playable + Refereed> Table<'_, G> {
                 [] => {}
                 ["quit" | "exit"] => return Ok(Break(None)),
                 ["resign"] => {
-                    self.ending = "resignation";
-                    return Ok(Break(Some(!self.person)));
+                    return Ok(Break(Some(Ending { winner: Some(!self.person), reason: "resignation" })));
                 }
                 ["help" | "?"] => self.common.say(COMMANDS)?,
                 ["board"] => self.show_board()?,
@@ -207,10 +203,10 @@ impl<G: Playable + Refereed> Table<'_, G> {
     }
 
     fn hint(&mut self) -> Result<()> {
-        let line = self.analyst.search(&self.game, self.limits, 1).lines.swap_remove(0);
-        let score = self.analyst.show(&self.game, line.score).signed();
+        let line = self.searcher.search(&self.game, self.limits, 1).lines.swap_remove(0);
+        let score = self.searcher.show(&self.game, line.score).signed();
         // A weaker level must not find the hint's search in its table.
-        self.analyst.clear();
+        self.searcher.clear();
         self.common.say(format!("Hint: {} ({score})", self.game.written_move(line.moves[0])))
     }
 
@@ -229,20 +225,23 @@ impl<G: Playable + Refereed> Table<'_, G> {
     fn set_level(&mut self, level: u64) -> Result<()> {
         let (least, most) = ELO_RANGE.into_inner();
         let elo = least + (most - least) * (level - 1) / (TOP_LEVEL - 1);
-        self.analyst.options.set("UCI_LimitStrength", &(level < TOP_LEVEL).to_string())?;
-        self.analyst.options.set("UCI_Elo", &elo.to_string())?;
+        self.searcher.options.set("UCI_LimitStrength", &(level < TOP_LEVEL).to_string())?;
+        self.searcher.options.set("UCI_Elo", &elo.to_string())?;
         self.common.say(format!("Level {level} of {TOP_LEVEL}."))
     }
 
-    /// `score` is the first player's, once the game is over. Returns what was saved.
-    fn save(&mut self, score: Option<f64>) -> String {
+    /// Returns what was saved.
+    fn save(&mut self, ending: Option<Ending>) -> String {
         let mut record = self.record.clone();
         let name = |side: Side| {
             (G::PLAYER_TAGS[side as usize], if side == self.person { "Player" } else { "Sigmacut" })
         };
         record.tree.add_tags([Side::First, Side::Second].map(name));
-        record.tree.add_tags(score.and_then(|score| self.game.result_tag(score)));
-        score.inspect(|_| record.comment(self.ending));
+        if let Some(Ending { winner, reason }) = ending {
+            let first_players_score = winner.map_or(0.5, |side| f64::from(side == Side::First));
+            record.tree.add_tags(self.game.result_tag(first_players_score));
+            record.comment(reason);
+        }
         let text = G::write(&record);
         self.file.save(&text);
         text

@@ -1,6 +1,6 @@
 //! Reading PGN a game at a time.
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use arrayvec::ArrayVec;
 use compact_str::CompactString;
 
@@ -61,7 +61,7 @@ pub fn parse_moves(text: &str) -> Result<GameTree> {
 }
 
 /// The end of the line of moves that is being read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Tip {
     last: NodeId,
     /// The node before `last`, from which a variation branches. `None` before the line's first move.
@@ -78,7 +78,7 @@ struct Draft {
     bytes: usize,
     /// The first one. The game is still read to its end, so that the next is found.
     fault: Option<Error>,
-    tip: Option<Tip>,
+    tip: Tip,
     /// For each open variation, where to go on after it, and its line.
     branches: Vec<(Tip, u64)>,
     /// The line on which the open comment began.
@@ -153,12 +153,9 @@ impl Draft {
                 return Some(rest);
             }
             let rest = self.element(text).unwrap_or_else(|fault| {
-                let is_later = line > self.first_line;
-                self.fault.get_or_insert(if is_later {
-                    fault.context(format!("on line {line}"))
-                } else {
-                    fault
-                });
+                let fault =
+                    if line > self.first_line { fault.context(format!("on line {line}")) } else { fault };
+                self.fault.get_or_insert(fault);
                 if first == '[' { "" } else { &text[first.len_utf8()..] }
             });
             self.bytes += text.len() - rest.len();
@@ -168,9 +165,10 @@ impl Draft {
 
     /// Takes the plain moves that `bytes` begin with, if they may join the last node. Returns their length.
     fn skim(&mut self, bytes: &[u8], run: Run) -> usize {
-        let Some(Tip { last, parent: Some(_) }) = self.tip.filter(|_| self.skims && self.has_tags) else {
+        let Tip { last, parent } = self.tip;
+        if !self.skims || !self.has_tags || parent.is_none() {
             return 0;
-        };
+        }
         // A comment is about the moves before it.
         if self.comment_line.is_some() || !self.tree[last].comments.is_empty() {
             return 0;
@@ -184,7 +182,7 @@ impl Draft {
 
     /// Reads what `text` begins with, and returns the rest.
     fn element<'a>(&mut self, text: &'a str) -> Result<&'a str> {
-        let tip = self.tip();
+        let tip = self.tip;
         Ok(match text.as_bytes()[0] {
             b'[' => {
                 self.has_tags = true;
@@ -203,19 +201,18 @@ impl Draft {
                 self.branches.push((tip, self.line));
                 // With no move to stand in for, it would be taken for the main line.
                 let last = tip.parent.unwrap_or_else(|| self.tree.detached());
-                self.tip = Some(Tip { last, parent: None });
+                self.tip = Tip { last, parent: None };
                 &text[1..]
             }
             b')' => {
-                self.tip = Some(self.branches.pop().context("a ) closes no variation")?.0);
+                self.tip = self.branches.pop().context("a ) closes no variation")?.0;
                 self.introduction.clear();
                 &text[1..]
             }
             b'$' => {
                 let (word, rest) = token::word(text);
-                self.tree[tip.last]
-                    .glyphs
-                    .push(word[1..].parse().with_context(|| format!("{word:?} is no glyph"))?);
+                let glyph = word[1..].parse().with_context(|| format!("{word:?} is no glyph"))?;
+                self.tree[tip.last].glyphs.push(glyph);
                 rest
             }
             _ if let Some((_, rest)) = token::result(text) => rest,
@@ -229,10 +226,6 @@ impl Draft {
                 rest
             }
         })
-    }
-
-    fn tip(&self) -> Tip {
-        self.tip.unwrap_or(Tip { last: GameTree::ROOT, parent: None })
     }
 
     /// Before any tag, all that there is so far is a title or a remark.
@@ -254,7 +247,7 @@ impl Draft {
     }
 
     fn add_word(&mut self, word: &str) {
-        let ((mv, glyphs), Tip { mut last, parent }) = (token::split_glyphs(word), self.tip());
+        let ((mv, glyphs), Tip { mut last, parent }) = (token::split_glyphs(word), self.tip);
         if parent.is_some() && MOVE_SUFFIXES.contains(&mv) {
             self.tree[last].mv.push_str(mv);
         } else if !mv.is_empty() {
@@ -263,7 +256,7 @@ impl Draft {
             if !self.introduction.is_empty() {
                 self.tree[last].introduction = std::mem::take(&mut self.introduction).trim().into();
             }
-            (self.tip, self.has_moves) = (Some(Tip { last, parent: Some(parent) }), true);
+            (self.tip, self.has_moves) = (Tip { last, parent: Some(parent) }, true);
         } else if parent.is_none() {
             return;
         }
@@ -286,7 +279,7 @@ impl Draft {
     }
 
     fn add_comment(&mut self, text: &str) {
-        let tip = self.tip();
+        let tip = self.tip;
         if self.skims && !text.trim_start().starts_with("book") {
             return;
         }
@@ -308,9 +301,9 @@ impl Draft {
             return Err(fault);
         } else if let Some(line) = self.comment_line {
             bail!("the comment on line {line} has no end");
+        } else if let Some((_, line)) = self.branches.first() {
+            bail!("the variation on line {line} has no end");
         }
-        self.branches
-            .first()
-            .map_or(Ok(self.tree), |(_, line)| Err(anyhow!("the variation on line {line} has no end")))
+        Ok(self.tree)
     }
 }

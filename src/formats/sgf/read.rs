@@ -37,6 +37,7 @@ struct Reader {
 }
 
 /// The game that is being read.
+#[derive(Default)]
 struct Draft {
     tree: GameTree,
     node: NodeId,
@@ -83,7 +84,7 @@ impl Reader {
 
     fn game(&mut self) -> Result<Option<(u64, Result<GameTree>)>> {
         let Some(line) = self.find_game()? else { return Ok(None) };
-        let mut draft = Draft::new(None);
+        let mut draft = Draft::default();
         let (mut key, mut opened_variation) = (CompactString::default(), None);
         let is_closed = loop {
             let Some(sign) = self.peek()? else { break false };
@@ -123,7 +124,7 @@ impl Reader {
                     .refuse(anyhow!("expected KEY[value] on line {}, not {sign:?}", self.text.line_number())),
             }
             if let Err(fault) = draft.tree.ensure_bounded(draft.bytes) {
-                draft = Draft::new(Some(fault));
+                draft = Draft { fault: Some(fault), ..Draft::default() };
                 break true;
             }
         };
@@ -175,10 +176,6 @@ fn begins_game(line: &str) -> bool {
 }
 
 impl Draft {
-    fn new(fault: Option<Error>) -> Self {
-        Self { tree: GameTree::default(), node: GameTree::ROOT, branches: Vec::new(), bytes: 0, fault }
-    }
-
     fn refuse(&mut self, fault: Error) {
         self.fault.get_or_insert(fault);
     }
@@ -203,10 +200,9 @@ impl Draft {
 
     fn finish(mut self) -> Result<GameTree> {
         if ggf::is_ggf(&self.tree) {
-            self.tree[GameTree::ROOT]
-                .properties
-                .iter_mut()
-                .for_each(|(_, value)| *value = ggf::unescaped(value).into());
+            for (_, value) in &mut self.tree[GameTree::ROOT].properties {
+                *value = ggf::unescaped(value).into();
+            }
         }
         upgrade(&mut self.tree);
         self.fault.map_or(Ok(self.tree), Err)

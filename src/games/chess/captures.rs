@@ -1,23 +1,21 @@
 //! The legal captures and promotions alone, which is all that most nodes ever look at.
 
-use cozy_chess::{
-    BitBoard, Piece, Rank, Square, get_bishop_moves, get_king_moves, get_knight_moves, get_pawn_attacks,
-    get_rook_moves,
-};
+use cozy_chess::{BitBoard, Piece, Rank, Square, get_king_moves, get_knight_moves, get_pawn_attacks};
 
 use super::moves::ChessMove;
 use super::position::State;
+use super::sliders::{bishop_moves, rook_moves};
 use super::threats::pawn_attacks;
 
 const PROMOTIONS: [Piece; 4] = [Piece::Queen, Piece::Knight, Piece::Rook, Piece::Bishop];
 
-#[inline(always)]
+#[inline]
 pub fn for_each(state: &State, mut visit: impl FnMut(ChessMove)) {
     let board = &state.board;
     let us = board.side_to_move();
     let (own, enemies, occupied, king) =
         (board.colors(us), board.colors(!us), board.occupied(), board.king(us));
-    // Only in check, or for the king or a pinned man, can a move that the piece could make be illegal.
+    // Only in check, or for the king or a pinned piece, can a move that it could make be illegal.
     let doubtful = if board.checkers().is_empty() { board.pinned() | king.bitboard() } else { own };
     let mut offer = |mv: ChessMove| {
         if !doubtful.has(mv.from()) && mv.flags() != ChessMove::EN_PASSANT || board.is_legal(mv.to_cozy()) {
@@ -34,10 +32,10 @@ pub fn for_each(state: &State, mut visit: impl FnMut(ChessMove)) {
         take(from, get_knight_moves(from));
     }
     for from in own & (board.pieces(Piece::Bishop) | queens) {
-        take(from, get_bishop_moves(from, occupied));
+        take(from, bishop_moves(from, occupied));
     }
     for from in own & (board.pieces(Piece::Rook) | queens) {
-        take(from, get_rook_moves(from, occupied));
+        take(from, rook_moves(from, occupied));
     }
     take(king, get_king_moves(king));
 

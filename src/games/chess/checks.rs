@@ -1,28 +1,29 @@
 //! Which quiet moves give check.
 
 use cozy_chess::{
-    BitBoard, Board, Piece, Square, get_between_rays, get_bishop_moves, get_bishop_rays, get_knight_moves,
-    get_line_rays, get_pawn_attacks, get_rook_moves, get_rook_rays,
+    BitBoard, Board, Piece, Square, get_between_rays, get_bishop_rays, get_knight_moves, get_line_rays,
+    get_pawn_attacks, get_rook_rays,
 };
 
 use super::moves::ChessMove;
 use super::position::State;
+use super::sliders::{bishop_moves, rook_moves};
 
 /// A check by a castling rook is not seen.
 pub struct Checks {
     king: Square,
     /// By piece, the squares from which it attacks the king.
     direct: [BitBoard; Piece::NUM],
-    /// The men that stand alone between the king and one of the mover's sliders.
+    /// The pieces that stand alone between the king and one of the mover's sliders.
     screens: BitBoard,
 }
 
 impl Checks {
-    #[inline(always)]
+    #[inline]
     pub fn of(board: &Board) -> Self {
         let (us, occupied) = (board.side_to_move(), board.occupied());
         let king = board.king(!us);
-        let (diagonal, straight) = (get_bishop_moves(king, occupied), get_rook_moves(king, occupied));
+        let (diagonal, straight) = (bishop_moves(king, occupied), rook_moves(king, occupied));
         let with_queens = |piece| board.pieces(piece) | board.pieces(Piece::Queen);
         let sliders = get_bishop_rays(king) & with_queens(Piece::Bishop)
             | get_rook_rays(king) & with_queens(Piece::Rook);
@@ -39,13 +40,11 @@ impl Checks {
         }
     }
 
-    #[inline(always)]
     pub fn include(&self, state: &State, mv: ChessMove) -> bool {
-        self.targets(state.man_on(mv.from()).kind(), mv.from()).has(mv.to())
+        self.targets(state.piece_on(mv.from()).kind(), mv.from()).has(mv.to())
     }
 
-    /// Where the man of this kind on `from` would give check.
-    #[inline(always)]
+    /// Where the piece of this kind on `from` would give check.
     pub fn targets(&self, kind: usize, from: Square) -> BitBoard {
         let discovering =
             if self.screens.has(from) { !get_line_rays(from, self.king) } else { BitBoard::EMPTY };

@@ -7,6 +7,7 @@ use super::history::{contexts, zeroed};
 use super::tuning::{CORRECTION_GRAIN, CORRECTION_LIMIT, CORRECTION_RATE, FADING_PLIES};
 use crate::game::Score;
 use crate::search::Depth;
+use crate::search::alphabeta::nudge;
 
 const INDEX_BITS: u32 = 13;
 /// The pawns, White's pieces, Black's pieces, and the last two moves.
@@ -29,7 +30,7 @@ impl Corrections {
     }
 
     /// Also fades the evaluation as the fifty-move rule nears, which the net cannot see.
-    #[inline(always)]
+    #[inline]
     pub fn apply(&self, game: &Chess, evaluation: Score) -> Score {
         let (slots, mut correction) = (slots(game), 0);
         for (feature, table) in self.0.iter().enumerate() {
@@ -43,26 +44,24 @@ impl Corrections {
     pub fn learn(&mut self, game: &Chess, error: i32, depth: Depth) {
         let step = error.clamp(-ERROR_LIMIT, ERROR_LIMIT) * depth.min(DEPTH_LIMIT) * CORRECTION_RATE;
         for (table, slot) in self.0.iter_mut().zip(slots(game)) {
-            let entry = i32::from(table[slot]);
-            table[slot] = (entry + step - entry * step.abs() / CORRECTION_LIMIT) as i16;
+            nudge(&mut table[slot], step, CORRECTION_LIMIT);
         }
     }
 }
 
-#[inline(always)]
+#[inline]
 fn slots(game: &Chess) -> [usize; FEATURES] {
     let board = game.board();
     let pawns = board.pieces(Piece::Pawn);
     let heavy = board.pieces(Piece::Rook) | board.pieces(Piece::Queen);
     let [white, black] = Color::ALL.map(|color| board.colors(color));
-    let marking = |men: BitBoard, marked: BitBoard| hash(men.0, (men & marked).0);
+    let marking = |pieces: BitBoard, marked: BitBoard| hash(pieces.0, (pieces & marked).0);
     let [last, earlier] = contexts(game).map(|context| context as u64);
     [marking(pawns, white), marking(white - pawns, heavy), marking(black - pawns, heavy), hash(last, earlier)]
         .map(|hash| hash << 1 | board.side_to_move() as usize)
 }
 
 /// Multiplicative hashing by two arbitrary odd numbers.
-#[inline(always)]
 fn hash(first: u64, second: u64) -> usize {
     let mixed = first.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ second;
     (mixed.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (u64::BITS - INDEX_BITS)) as usize

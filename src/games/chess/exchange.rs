@@ -1,28 +1,26 @@
-//! Static exchange evaluation: what a series of captures on one square gains.
+//! Static exchange evaluation (SEE): what a series of captures on one square gains.
 
-use cozy_chess::{
-    BitBoard, Board, Color, Piece, Square, get_bishop_moves, get_king_moves, get_knight_moves,
-    get_pawn_attacks, get_rook_moves,
-};
+use cozy_chess::{BitBoard, Board, Color, Piece, Square, get_king_moves, get_knight_moves, get_pawn_attacks};
 
 use super::moves::ChessMove;
 use super::position::State;
+use super::sliders::{bishop_moves, rook_moves};
 use super::tuning::EXCHANGE_VALUES;
 
 /// Whether `mv` gains at least `threshold` when both sides go on capturing for as long as it pays.
 /// Pins are ignored.
 #[inline]
-pub fn gains(state: &State, mv: ChessMove, threshold: i32) -> bool {
+pub fn is_at_least(state: &State, mv: ChessMove, threshold: i32) -> bool {
     if mv.flags() == ChessMove::CASTLING {
         return threshold <= 0;
     }
-    let mover = EXCHANGE_VALUES[state.man_on(mv.from()).kind()];
+    let mover = EXCHANGE_VALUES[state.piece_on(mv.from()).kind()];
     let arrival = mv.promotion().map_or(mover, |piece| EXCHANGE_VALUES[piece as usize]);
     let surplus = EXCHANGE_VALUES[state.victim(mv).kind()] + arrival - mover - threshold;
     surplus >= 0 && (surplus >= arrival || survives_recaptures(&state.board, mv, surplus, arrival))
 }
 
-/// `surplus` is how far the mover is over the threshold, and `at_stake` the man that stands on the square.
+/// `surplus` is how far the mover is over the threshold, and `at_stake` the piece that stands on the square.
 fn survives_recaptures(board: &Board, mv: ChessMove, surplus: i32, mut at_stake: i32) -> bool {
     let square = mv.to();
     let diagonal = board.pieces(Piece::Bishop) | board.pieces(Piece::Queen);
@@ -33,8 +31,7 @@ fn survives_recaptures(board: &Board, mv: ChessMove, surplus: i32, mut at_stake:
     // What the side to take must gain to come out ahead; always positive, or it would stop here.
     let mut deficit = surplus + 1;
     loop {
-        let sliders =
-            get_bishop_moves(square, occupied) & diagonal | get_rook_moves(square, occupied) & straight;
+        let sliders = bishop_moves(square, occupied) & diagonal | rook_moves(square, occupied) & straight;
         let attackers = (leapers | sliders) & occupied;
         let own = attackers & board.colors(taker);
         let Some(piece) = Piece::ALL.into_iter().find(|&piece| !own.is_disjoint(board.pieces(piece))) else {
@@ -56,7 +53,6 @@ fn survives_recaptures(board: &Board, mv: ChessMove, surplus: i32, mut at_stake:
     taker != board.side_to_move()
 }
 
-#[inline(always)]
 fn leapers_attacking(board: &Board, square: Square) -> BitBoard {
     let pawns = |color: Color| get_pawn_attacks(square, !color) & board.colored_pieces(color, Piece::Pawn);
     pawns(Color::White)
@@ -89,7 +85,8 @@ mod tests {
         ] {
             let game = Chess::parse_position(fen).unwrap();
             let mv = game.parse_move(mv).unwrap();
-            assert!(gains(game.state(), mv, value) && !gains(game.state(), mv, value + 1), "{fen}");
+            let gains = |threshold| is_at_least(game.state(), mv, threshold);
+            assert!(gains(value) && !gains(value + 1), "{fen}");
         }
     }
 }

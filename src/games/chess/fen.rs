@@ -8,32 +8,20 @@ use cozy_chess::{
 };
 
 use super::Chess;
-use super::moves::Man;
+use super::moves::ColoredPiece;
 use super::position::FIFTY_MOVE_PLIES;
 
-/// By [`Man::index`]. No man is a digit.
-const LETTERS: &[u8; 16] = b"PNBRQK00pnbrqk00";
+/// By [`ColoredPiece::index`]. No piece is a digit.
+pub const LETTERS: &[u8; 16] = b"PNBRQK00pnbrqk00";
 
-/// Where each kind of man stands, by colour and piece.
-type Men = [[BitBoard; Piece::NUM]; Color::NUM];
+/// Where each kind of piece stands, by colour and piece.
+type Pieces = [[BitBoard; Piece::NUM]; Color::NUM];
 
-/// Board editors leave rights in a FEN that its men cannot have. Those are dropped.
+/// Board editors leave rights in a FEN that its pieces cannot have. Those are dropped.
 pub struct Fen {
     pub board: Board,
-    impossible_castling: String,
-    impossible_en_passant: Option<Square>,
-}
-
-impl Fen {
-    pub fn warning(&self) -> Option<String> {
-        let castling = Some(&self.impossible_castling).filter(|letters| !letters.is_empty()).map(|letters| {
-            format!("castling right {letters:?} has no king and rook to go with it, and is dropped")
-        });
-        let en_passant = self.impossible_en_passant.map(|square| {
-            format!("no pawn can just have passed {square}, so the en passant square is dropped")
-        });
-        castling.into_iter().chain(en_passant).reduce(|one, other| format!("{one}; {other}"))
-    }
+    /// Says what was dropped.
+    pub warning: Option<String>,
 }
 
 /// The two counters may be left out.
@@ -46,28 +34,31 @@ pub fn parse(text: &str) -> Result<Fen, String> {
         return Err(format!("a FEN has 4 to 6 fields, not {}", words().count()));
     };
     let mut builder = BoardBuilder::empty();
-    let men = place_men(&mut builder, placement)?;
+    let pieces = place_pieces(&mut builder, placement)?;
     builder.side_to_move = mover.parse().map_err(|_| format!("the side to move is {mover:?}, not w or b"))?;
-    check_men(&men)?;
-    let mut impossible_castling = String::new();
+    check_pieces(&pieces)?;
+    let (mut impossible, mut warnings) = (String::new(), Vec::new());
     for letter in castling.chars().filter(|&letter| letter != '-') {
         if !matches!(letter.to_ascii_lowercase(), 'a'..='h' | 'k' | 'q') {
             return Err(format!("{letter:?} is no castling right"));
         }
-        impossible_castling.extend(allow_castling(&mut builder, &men, letter).is_none().then_some(letter));
+        impossible.extend(allow_castling(&mut builder, &pieces, letter).is_none().then_some(letter));
+    }
+    if !impossible.is_empty() {
+        warnings.push(format!(
+            "castling right {impossible:?} has no king and rook to go with it, and is dropped"
+        ));
     }
     if en_passant != "-" {
         builder.en_passant = Some(en_passant.parse().map_err(|_| format!("{en_passant:?} is not a square"))?);
     }
     builder.halfmove_clock = counter(counters.first())?.min(FIFTY_MOVE_PLIES.into()) as u8;
     builder.fullmove_number = counter(counters.get(1))?.clamp(1, u16::MAX.into()) as u16;
-    let (built, impossible_en_passant) = match builder.build() {
-        Err(BoardBuilderError::InvalidEnPassant) => {
-            let square = builder.en_passant.take();
-            (builder.build(), square)
-        }
-        built => (built, None),
-    };
+    let mut built = builder.build();
+    if let (Err(BoardBuilderError::InvalidEnPassant), Some(square)) = (&built, builder.en_passant.take()) {
+        warnings.push(format!("no pawn can just have passed {square}, so the en passant square is dropped"));
+        built = builder.build();
+    }
     let board = built.map_err(|error| match error {
         BoardBuilderError::InvalidBoard => {
             "the side that has just moved is in check, or no move gives this check".into()
@@ -77,7 +68,7 @@ pub fn parse(text: &str) -> Result<Fen, String> {
     if board.checkers().len() > 2 {
         return Err("more than two men give check".into());
     }
-    Ok(Fen { board, impossible_castling, impossible_en_passant })
+    Ok(Fen { board, warning: (!warnings.is_empty()).then(|| warnings.join("; ")) })
 }
 
 /// Castling rights name their rooks' files if `names_rooks`, or if a rook is in no corner.
@@ -90,11 +81,11 @@ pub fn write(game: &Chess, names_rooks: bool) -> String {
     for rank in Rank::ALL.into_iter().rev() {
         // Each square is written and then perhaps taken back, since branches here cannot be foreseen.
         let mut gap = 0;
-        for man in File::ALL.map(|file| game.state().man_on(Square::new(file, rank))) {
-            let is_empty = man == Man::NONE;
+        for piece in File::ALL.map(|file| game.state().piece_on(Square::new(file, rank))) {
+            let is_empty = piece == ColoredPiece::NONE;
             text.truncate(text.len() - usize::from(is_empty & (gap > 0)));
             gap = u8::from(is_empty) * (gap + 1);
-            text.push(LETTERS[man.index()] + gap);
+            text.push(LETTERS[piece.index()] + gap);
         }
         text.push(if rank == Rank::First { b' ' } else { b'/' });
     }
@@ -128,12 +119,12 @@ fn color_of(letter: char) -> Color {
     if letter.is_ascii_uppercase() { Color::White } else { Color::Black }
 }
 
-fn place_men(builder: &mut BoardBuilder, placement: &str) -> Result<Men, String> {
+fn place_pieces(builder: &mut BoardBuilder, placement: &str) -> Result<Pieces, String> {
     let ranks = 1 + placement.bytes().filter(|&byte| byte == b'/').count();
     if ranks != Rank::NUM {
         return Err(format!("the board has {ranks} ranks, not 8"));
     }
-    let mut men = Men::default();
+    let mut pieces = Pieces::default();
     for (row, rank) in placement.split('/').zip(Rank::ALL.into_iter().rev()) {
         let mut width = 0;
         for letter in row.chars() {
@@ -145,7 +136,7 @@ fn place_men(builder: &mut BoardBuilder, placement: &str) -> Result<Men, String>
                 .map_err(|_| format!("{letter:?} is no piece"))?;
             if let Some(square) = File::try_index(width).map(|file| Square::new(file, rank)) {
                 *builder.square_mut(square) = Some((piece, color_of(letter)));
-                men[color_of(letter) as usize][piece as usize] |= square.bitboard();
+                pieces[color_of(letter) as usize][piece as usize] |= square.bitboard();
             }
             width += 1;
         }
@@ -153,11 +144,11 @@ fn place_men(builder: &mut BoardBuilder, placement: &str) -> Result<Men, String>
             return Err(format!("rank {rank} has {width} squares, not 8"));
         }
     }
-    Ok(men)
+    Ok(pieces)
 }
 
-fn check_men(men: &Men) -> Result<(), String> {
-    for (color, own @ [pawns, .., kings]) in Color::ALL.into_iter().zip(men) {
+fn check_pieces(pieces: &Pieces) -> Result<(), String> {
+    for (color, own @ [pawns, .., kings]) in Color::ALL.into_iter().zip(pieces) {
         if kings.len() != 1 {
             return Err(format!("{color:?} has {} kings", kings.len()));
         }
@@ -168,16 +159,16 @@ fn check_men(men: &Men) -> Result<(), String> {
             return Err(format!("{color:?} has a pawn on the first or last rank"));
         }
     }
-    let [white, black] = men.map(|[.., king]| king);
+    let [white, black] = pieces.map(|[.., king]| king);
     let touch = white.iter().any(|king| !get_king_moves(king).is_disjoint(black));
     if touch { Err("the kings touch".into()) } else { Ok(()) }
 }
 
 /// `K` and `Q` mean the outermost rook on that side of the king; any other letter is the rook's file.
-fn allow_castling(builder: &mut BoardBuilder, men: &Men, letter: char) -> Option<()> {
+fn allow_castling(builder: &mut BoardBuilder, pieces: &Pieces, letter: char) -> Option<()> {
     let color = color_of(letter);
     let home = Rank::First.relative_to(color).bitboard();
-    let at_home = |piece: Piece| (men[color as usize][piece as usize] & home).iter().map(Square::file);
+    let at_home = |piece: Piece| (pieces[color as usize][piece as usize] & home).iter().map(Square::file);
     let king = at_home(Piece::King).next()?;
     let rook = match letter.to_ascii_lowercase() {
         'k' => at_home(Piece::Rook).filter(|&file| file > king).last(),

@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, Square};
 
 use super::Chess;
-use super::moves::{ChessMove, Man};
+use super::moves::{ChessMove, ColoredPiece};
 use super::position::Played;
 use super::threats::Threats;
 use super::tuning::{
@@ -12,9 +12,10 @@ use super::tuning::{
 };
 use crate::game::{MAX_PLY, Ply};
 use crate::search::Depth;
+use crate::search::alphabeta::nudge;
 
-/// A man arriving on a square.
-const ARRIVALS: usize = Man::INDICES * Square::NUM;
+/// A piece arriving on a square.
+const ARRIVALS: usize = ColoredPiece::INDICES * Square::NUM;
 const VICTIM_KINDS: usize = 8;
 
 type ByArrival = [i16; ARRIVALS];
@@ -26,7 +27,8 @@ pub struct History {
     /// By an earlier move's arrival.
     continuations: Box<[ByArrival; ARRIVALS]>,
     captures: Box<[ByArrival; VICTIM_KINDS]>,
-    killers: [Option<ChessMove>; MAX_PLY + 2],
+    /// By ply. A killer is worth its place only among siblings.
+    pub killers: [Option<ChessMove>; MAX_PLY + 2],
     /// Against the mover at each ply of the current line.
     pub threats: [Threats; MAX_PLY + 1],
 }
@@ -56,9 +58,8 @@ pub struct QuietScores<'a> {
 }
 
 impl QuietScores<'_> {
-    #[inline(always)]
-    pub fn of(&self, man: Man, mv: ChessMove) -> i32 {
-        let [reply, follow_up] = self.continuations.map(|row| i32::from(row[arrival(man, mv)]));
+    pub fn of(&self, piece: ColoredPiece, mv: ChessMove) -> i32 {
+        let [reply, follow_up] = self.continuations.map(|row| i32::from(row[arrival(piece, mv)]));
         i32::from(self.by_squares[squares(mv, self.attacked)]) + reply + follow_up
     }
 }
@@ -71,18 +72,7 @@ impl History {
         self.killers.fill(None);
     }
 
-    #[inline(always)]
-    pub fn killer(&self, ply: Ply) -> Option<ChessMove> {
-        self.killers[ply]
-    }
-
-    /// A killer is worth its place only among siblings.
-    #[inline(always)]
-    pub fn forget_killer(&mut self, ply: Ply) {
-        self.killers[ply] = None;
-    }
-
-    #[inline(always)]
+    #[inline]
     pub fn quiet_scores(&self, game: &Chess, ply: Ply) -> QuietScores<'_> {
         QuietScores {
             by_squares: &self.by_squares[game.board().side_to_move() as usize],
@@ -91,18 +81,17 @@ impl History {
         }
     }
 
-    #[inline(always)]
-    pub fn capture_score(&self, man: Man, mv: ChessMove, victim: Man) -> i32 {
-        self.captures[victim.kind()][arrival(man, mv)].into()
+    pub fn capture_score(&self, piece: ColoredPiece, mv: ChessMove, victim: ColoredPiece) -> i32 {
+        self.captures[victim.kind()][arrival(piece, mv)].into()
     }
 
     /// The net's opinion of a quiet move made at `ply`, which orders moves that have never cut.
-    #[inline(always)]
+    #[inline]
     pub fn learn_gain(&mut self, Played { mv, moved, .. }: Played, gain: i32, ply: Ply) {
         if mv != ChessMove::NULL && mv.is_quiet() {
             let entry =
                 &mut self.by_squares[moved.color() as usize][squares(mv, self.threats[ply].squares())];
-            nudge(entry, (GAIN_WEIGHT * gain).clamp(-GAIN_BONUS_LIMIT, GAIN_BONUS_LIMIT));
+            nudge(entry, (GAIN_WEIGHT * gain).clamp(-GAIN_BONUS_LIMIT, GAIN_BONUS_LIMIT), HISTORY_LIMIT);
         }
     }
 
@@ -125,39 +114,30 @@ impl History {
         }
     }
 
-    #[inline(always)]
     fn adjust(&mut self, game: &Chess, mv: ChessMove, bonus: i32, ply: Ply) {
-        let man = game.state().man_on(mv.from());
+        let piece = game.state().piece_on(mv.from());
+        let learn = |entry: &mut i16| nudge(entry, bonus, HISTORY_LIMIT);
         if mv.is_quiet() {
             let squares = squares(mv, self.threats[ply].squares());
-            nudge(&mut self.by_squares[man.color() as usize][squares], bonus);
+            learn(&mut self.by_squares[piece.color() as usize][squares]);
             for context in contexts(game) {
-                nudge(&mut self.continuations[context][arrival(man, mv)], bonus);
+                learn(&mut self.continuations[context][arrival(piece, mv)]);
             }
         } else {
-            nudge(&mut self.captures[game.state().victim(mv).kind()][arrival(man, mv)], bonus);
+            learn(&mut self.captures[game.state().victim(mv).kind()][arrival(piece, mv)]);
         }
     }
 }
 
-/// Adds `bonus`, the less the nearer the entry is to its limit.
-#[inline(always)]
-fn nudge(entry: &mut i16, bonus: i32) {
-    *entry += (bonus - i32::from(*entry) * bonus.abs() / HISTORY_LIMIT) as i16;
-}
-
 /// The arrivals of the last move and of the one before it.
-#[inline(always)]
 pub fn contexts(game: &Chess) -> [usize; 2] {
     [game.played(0), game.played(1)].map(|Played { moved, mv, .. }| arrival(moved, mv))
 }
 
-#[inline(always)]
-fn arrival(man: Man, mv: ChessMove) -> usize {
-    man.index() * Square::NUM + mv.to() as usize
+fn arrival(piece: ColoredPiece, mv: ChessMove) -> usize {
+    piece.index() * Square::NUM + mv.to() as usize
 }
 
-#[inline(always)]
 fn squares(mv: ChessMove, attacked: BitBoard) -> usize {
     let [from, to] =
         [mv.from(), mv.to()].map(|square| 2 * square as usize + usize::from(attacked.has(square)));

@@ -12,12 +12,16 @@ pub mod nnue;
 mod notation;
 mod picker;
 mod placement;
+mod playing;
 mod position;
 mod records;
+mod refereeing;
+mod sliders;
 mod syzygy;
 #[cfg(test)]
 mod tests;
 mod threats;
+pub mod training;
 mod tuning;
 pub mod wdl;
 

@@ -2,7 +2,7 @@
 
 use cozy_chess::{Color, File, Rank, Square};
 
-use super::moves::ChessMove;
+use super::moves::{ChessMove, ColoredPiece};
 use super::{Chess, fen};
 use crate::game::{Dialect, Game, Notation, NotationError, Side};
 
@@ -21,11 +21,9 @@ impl Chess {
 
     /// The board from `side`'s end, with White's men in capitals.
     pub fn drawing(&self, side: Side) -> String {
-        let board = self.board();
-        let letter = |square| match (board.piece_on(square), board.color_on(square)) {
-            (Some(piece), Some(Color::White)) => char::from(piece).to_ascii_uppercase(),
-            (Some(piece), _) => char::from(piece),
-            (None, _) => '.',
+        let letter = |square| match self.state().piece_on(square) {
+            ColoredPiece::NONE => '.',
+            piece => fen::LETTERS[piece.index()].into(),
         };
         let files = File::ALL.map(|file| if side == Side::First { file } else { file.flip() });
         let row = |rank: Rank| {
@@ -56,7 +54,7 @@ impl Chess {
     /// For a file or a flag, whose reader hears through the log what had to be mended.
     pub(super) fn from_fen(text: &str) -> Result<Self, NotationError> {
         let read = fen::parse(text).map_err(NotationError::Position)?;
-        read.warning().inspect(|warning| log::warn!("{}: {warning}", text.trim()));
+        read.warning.inspect(|warning| log::warn!("{}: {warning}", text.trim()));
         Ok(read.board.into())
     }
 }
@@ -69,18 +67,18 @@ impl Notation for Chess {
     }
 
     fn position_warning(text: &str) -> Option<String> {
-        fen::parse(text).ok()?.warning()
+        fen::parse(text).ok()?.warning
     }
 
     fn position_text(&self, dialect: Dialect) -> String {
-        fen::write(self, dialect == Dialect::Chess960)
+        fen::write(self, dialect == Dialect::Alternative)
     }
 
     fn move_text(&self, mv: ChessMove, dialect: Dialect) -> String {
         let mut named = mv.to_cozy();
         // In a Chess960 position the king's own move can be one step or none, which would name another move.
         if let Some((king, _)) = mv.castling_targets()
-            && dialect != Dialect::Chess960
+            && dialect != Dialect::Alternative
             && (king as u8).abs_diff(mv.from() as u8) >= 2
         {
             named.to = king;
@@ -111,6 +109,6 @@ impl Notation for Chess {
     fn diagram(&self, dialect: Dialect) -> String {
         let checkers: String = self.board().checkers().iter().map(|square| format!(" {square}")).collect();
         let (drawing, fen) = (self.drawing(Side::First), self.position_text(dialect));
-        format!("{drawing}\n\nFen: {fen}\nKey: {:016X}\nCheckers:{checkers}", self.key())
+        format!("{drawing}\n\nFen: {fen}\nKey: {:016X}\nCheckers:{checkers}", self.zobrist_key())
     }
 }

@@ -9,7 +9,7 @@ use cozy_chess::{BitBoard, Piece, Rank};
 use super::checks::Checks;
 use super::heuristics::ChessHeuristics;
 use super::history::History;
-use super::moves::{ChessMove, Man};
+use super::moves::{ChessMove, ColoredPiece};
 use super::nnue::Nnue;
 use super::position::State;
 use super::tuning::{CHECK_WEIGHT, EXCHANGE_VALUES, THREAT_WEIGHT, VICTIM_WEIGHT};
@@ -18,7 +18,7 @@ use crate::game::{Game, Move, Ply};
 use crate::search::{Picker, Scope};
 
 /// Fifteen queens with 27 moves each and a king that may castle: more than any accepted FEN allows.
-const MOST_MOVES: usize = 15 * 27 + 10;
+const MAX_MOVES: usize = 15 * 27 + 10;
 const LAST_RANKS: BitBoard = BitBoard(Rank::First.bitboard().0 | Rank::Eighth.bitboard().0);
 
 /// A move in the low half and its score in the high half, so that the best move is the greatest number.
@@ -29,12 +29,10 @@ impl Scored {
     const MOST: i32 = 2 * i16::MAX as i32;
 
     /// `score` must lie within plus and minus [`Self::MOST`].
-    #[inline(always)]
     fn new(mv: ChessMove, score: i32) -> Self {
         Self((score >> 1) << 16 | i32::from(mv.to_bits().get()))
     }
 
-    #[inline(always)]
     fn mv(self) -> ChessMove {
         NonZeroU16::new(self.0 as u16).map_or(ChessMove::NULL, ChessMove::from_bits)
     }
@@ -61,13 +59,13 @@ pub struct MovePicker {
     table_move: Option<ChessMove>,
     killer: Option<ChessMove>,
     /// The captures put off until last, then the current stage's moves.
-    moves: ArrayVec<Scored, MOST_MOVES>,
+    moves: ArrayVec<Scored, MAX_MOVES>,
     bad_captures: usize,
     bad_captures_yielded: usize,
 }
 
 impl Picker<Chess> for MovePicker {
-    #[inline(always)]
+    #[inline]
     fn new(scope: Scope, table_move: Option<ChessMove>, ply: Ply) -> Self {
         Self {
             stage: Stage::TableMove,
@@ -98,14 +96,14 @@ impl Picker<Chess> for MovePicker {
         }
         if self.stage == Stage::GoodCaptures {
             let capture = self.next_good_capture(state);
-            if capture.is_some() || self.scope == Scope::Horizon {
+            if capture.is_some() || self.scope == Scope::Quiescence {
                 return capture;
             }
             self.stage = Stage::Killer;
         }
         if self.stage == Stage::Killer {
             self.stage = Stage::ListQuiets;
-            self.killer = heuristics.history.killer(self.ply).filter(|&mv| Some(mv) != self.table_move);
+            self.killer = heuristics.history.killers[self.ply].filter(|&mv| Some(mv) != self.table_move);
             if let Some(mv) = self.killer.filter(|&mv| game.is_legal(mv)) {
                 return Some(mv);
             }
@@ -128,7 +126,6 @@ impl Picker<Chess> for MovePicker {
         self.moves[..self.bad_captures].get(self.bad_captures_yielded - 1).map(|scored| scored.mv())
     }
 
-    #[inline(always)]
     fn skip_quiet_moves(&mut self) {
         self.skips_quiets = true;
     }
@@ -136,14 +133,13 @@ impl Picker<Chess> for MovePicker {
 
 impl MovePicker {
     /// Promotions count as captures.
-    #[inline(always)]
     fn list_captures(&mut self, state: &State, history: &History) {
         captures::for_each(state, |mv| {
             let victim = state.victim(mv);
             let promotion = mv.promotion().map_or(0, |piece| EXCHANGE_VALUES[piece as usize]);
             let gain = VICTIM_WEIGHT * (EXCHANGE_VALUES[victim.kind()] + promotion);
             self.moves
-                .push(Scored::new(mv, gain + history.capture_score(state.man_on(mv.from()), mv, victim)));
+                .push(Scored::new(mv, gain + history.capture_score(state.piece_on(mv.from()), mv, victim)));
         });
     }
 
@@ -157,18 +153,18 @@ impl MovePicker {
             enemies | LAST_RANKS | game.state().en_passant_square().map_or(BitBoard::EMPTY, BitBoard::from);
         let checks = Checks::of(board);
         board.generate_moves(
-            #[inline(always)]
+            #[inline]
             |group| {
-                let man = Man::new(us, group.piece);
+                let piece = ColoredPiece::new(us, group.piece);
                 let threatened = history.threats[self.ply].to(group.piece);
                 let danger = |square| THREAT_WEIGHT * i32::from(threatened.has(square));
-                let checking = checks.targets(man.kind(), group.from);
+                let checking = checks.targets(piece.kind(), group.from);
                 let quiet = group.to - if group.piece == Piece::Pawn { pawn_targets } else { enemies };
                 for to in if self.skips_quiets { quiet & checking } else { quiet } {
                     let flags = if board.colors(us).has(to) { ChessMove::CASTLING } else { ChessMove::QUIET };
                     let mv = ChessMove::new(group.from, to, flags);
                     let bonus = danger(group.from) - danger(to) + CHECK_WEIGHT * i32::from(checking.has(to));
-                    self.moves.push(Scored::new(mv, (scores.of(man, mv) + bonus).min(Scored::MOST)));
+                    self.moves.push(Scored::new(mv, (scores.of(piece, mv) + bonus).min(Scored::MOST)));
                 }
                 false
             },
@@ -188,7 +184,6 @@ impl MovePicker {
         self.moves.truncate(kept);
     }
 
-    #[inline(always)]
     fn next_good_capture(&mut self, state: &State) -> Option<ChessMove> {
         loop {
             let mv = self.take_best()?;
@@ -203,7 +198,6 @@ impl MovePicker {
     }
 
     /// Removes the current stage's best move that no earlier stage has yielded.
-    #[inline(always)]
     fn take_best(&mut self) -> Option<ChessMove> {
         loop {
             let candidates = &self.moves[self.bad_captures..];
@@ -219,7 +213,6 @@ impl MovePicker {
     }
 }
 
-#[inline(always)]
 fn is_good_capture(state: &State, mv: ChessMove) -> bool {
-    mv.promotion().is_none_or(|piece| piece == Piece::Queen) && exchange::gains(state, mv, 0)
+    mv.promotion().is_none_or(|piece| piece == Piece::Queen) && exchange::is_at_least(state, mv, 0)
 }

@@ -1,32 +1,32 @@
 //! The rules: a stack of boards, and the draws that depend on it.
 
 use cozy_chess::{BitBoard, Board, Color, Piece, Rank, Square, get_pawn_attacks};
-
 use fearless_simd::{Level, dispatch};
 
-use super::moves::{ChessMove, Man};
+use super::moves::{ChessMove, ColoredPiece};
 use super::placement::Placement;
 use crate::game::{Game, Outcome, Ply, Side};
 
 pub const FIFTY_MOVE_PLIES: u8 = 100;
 
-/// A move with the men that it concerned.
+/// A move with the pieces that it concerned.
 #[derive(Clone, Copy, Debug)]
 pub struct Played {
     pub mv: ChessMove,
-    pub moved: Man,
-    pub captured: Man,
+    pub moved: ColoredPiece,
+    pub captured: ColoredPiece,
 }
 
 impl Played {
-    pub const NOTHING: Self = Self { mv: ChessMove::NULL, moved: Man::NONE, captured: Man::NONE };
+    pub const NOTHING: Self =
+        Self { mv: ChessMove::NULL, moved: ColoredPiece::NONE, captured: ColoredPiece::NONE };
 }
 
 /// One position of a game.
 #[derive(Clone, Debug)]
 pub struct State {
     pub board: Board,
-    men: [Man; Square::NUM],
+    pieces: [ColoredPiece; Square::NUM],
     placement: Placement,
     key: u64,
     /// The move that led here.
@@ -36,19 +36,16 @@ pub struct State {
 }
 
 impl State {
-    #[inline(always)]
-    pub fn man_on(&self, square: Square) -> Man {
-        self.men[square as usize]
+    pub fn piece_on(&self, square: Square) -> ColoredPiece {
+        self.pieces[square as usize]
     }
 
-    /// The man that `mv` would take.
-    #[inline(always)]
-    pub fn victim(&self, mv: ChessMove) -> Man {
-        if mv.is_quiet() { Man::NONE } else { self.man_on(mv.victim_square()) }
+    /// The piece that `mv` would take.
+    pub fn victim(&self, mv: ChessMove) -> ColoredPiece {
+        if mv.is_quiet() { ColoredPiece::NONE } else { self.piece_on(mv.victim_square()) }
     }
 
     /// Where a pawn could take en passant.
-    #[inline(always)]
     pub fn en_passant_square(&self) -> Option<Square> {
         self.board
             .en_passant()
@@ -56,10 +53,10 @@ impl State {
     }
 
     /// Adds the flags to a move of cozy-chess's.
-    #[inline(always)]
+    #[inline]
     pub fn flagged(&self, cozy_chess::Move { from, to, promotion }: cozy_chess::Move) -> ChessMove {
-        let (mover, target) = (self.man_on(from), self.man_on(to));
-        let kind = if target == Man::NONE {
+        let (mover, target) = (self.piece_on(from), self.piece_on(to));
+        let kind = if target == ColoredPiece::NONE {
             let is_en_passant = mover.is(Piece::Pawn) && from.file() != to.file();
             if is_en_passant { ChessMove::EN_PASSANT } else { ChessMove::QUIET }
         } else if target.color() == mover.color() {
@@ -71,7 +68,7 @@ impl State {
     }
 
     /// Positions differ by an en passant square only if the capture is legal.
-    #[inline(always)]
+    #[inline]
     fn update_key(&mut self) {
         self.key = self.placement.key(self.board.hash());
         if let Some(to) = self.en_passant_square() {
@@ -84,28 +81,27 @@ impl State {
         }
     }
 
-    #[inline(always)]
-    fn with_men(&self, mv: ChessMove) -> Played {
-        Played { mv, moved: self.man_on(mv.from()), captured: self.victim(mv) }
+    fn with_pieces(&self, mv: ChessMove) -> Played {
+        Played { mv, moved: self.piece_on(mv.from()), captured: self.victim(mv) }
     }
 
-    #[inline(always)]
     pub(super) fn placement_after(&self, mv: ChessMove) -> Placement {
-        self.placement.after(self.with_men(mv))
+        self.placement.after(self.with_pieces(mv))
     }
 
-    #[inline(always)]
+    #[inline]
     fn play(&mut self, mv: ChessMove) {
-        self.last = self.with_men(mv);
+        self.last = self.with_pieces(mv);
         self.placement = self.placement.after(self.last);
         let moved = self.last.moved;
-        self.men[mv.from() as usize] = Man::NONE;
-        self.men[mv.victim_square() as usize] = Man::NONE;
+        self.pieces[mv.from() as usize] = ColoredPiece::NONE;
+        self.pieces[mv.victim_square() as usize] = ColoredPiece::NONE;
         if let Some((king, rook)) = mv.castling_targets() {
-            self.men[king as usize] = moved;
-            self.men[rook as usize] = Man::new(moved.color(), Piece::Rook);
+            self.pieces[king as usize] = moved;
+            self.pieces[rook as usize] = ColoredPiece::new(moved.color(), Piece::Rook);
         } else {
-            self.men[mv.to() as usize] = mv.promotion().map_or(moved, |piece| Man::new(moved.color(), piece));
+            self.pieces[mv.to() as usize] =
+                mv.promotion().map_or(moved, |piece| ColoredPiece::new(moved.color(), piece));
         }
         self.board.play_unchecked(mv.to_cozy());
         self.reversible_plies = (self.reversible_plies + 1).min(self.board.halfmove_clock());
@@ -128,45 +124,41 @@ impl Default for Chess {
 
 impl From<Board> for Chess {
     fn from(board: Board) -> Self {
-        let mut men = [Man::NONE; Square::NUM];
+        let mut pieces = [ColoredPiece::NONE; Square::NUM];
         for color in Color::ALL {
             for piece in Piece::ALL {
-                board
-                    .colored_pieces(color, piece)
-                    .iter()
-                    .for_each(|square| men[square as usize] = Man::new(color, piece));
+                for square in board.colored_pieces(color, piece) {
+                    pieces[square as usize] = ColoredPiece::new(color, piece);
+                }
             }
         }
-        let placement = Placement::of(&men, board.side_to_move() == Color::Black);
-        let mut state = State { board, men, placement, key: 0, last: Played::NOTHING, reversible_plies: 0 };
+        let placement = Placement::of(&pieces, board.side_to_move() == Color::Black);
+        let mut state =
+            State { board, pieces, placement, key: 0, last: Played::NOTHING, reversible_plies: 0 };
         state.update_key();
         Self { states: vec![state] }
     }
 }
 
 impl Chess {
-    #[inline(always)]
     pub(super) fn state(&self) -> &State {
         self.states.last().expect("a game has a position")
     }
 
-    #[inline(always)]
     pub fn board(&self) -> &Board {
         &self.state().board
     }
 
     /// The move made `plies` before the last one.
-    #[inline(always)]
     pub(super) fn played(&self, plies: usize) -> Played {
         self.states.get(self.states.len().wrapping_sub(plies + 1)).map_or(Played::NOTHING, |state| state.last)
     }
 
-    #[inline(always)]
     pub fn in_check(&self) -> bool {
         !self.board().checkers().is_empty()
     }
 
-    /// Both sides' men, a pawn counting 1 and a queen 9: 78 at the start.
+    /// Both sides' pieces, a pawn counting 1 and a queen 9: 78 at the start.
     pub fn material(&self) -> u32 {
         [1, 3, 3, 5, 9]
             .into_iter()
@@ -176,18 +168,17 @@ impl Chess {
     }
 
     /// Gives the turn away, unless the mover is in check.
-    #[inline]
     pub(super) fn play_null(&mut self) -> bool {
         let Some(board) = self.board().null_move() else { return false };
-        let (men, placement) = (self.state().men, self.state().placement.after(Played::NOTHING));
+        let (pieces, placement) = (self.state().pieces, self.state().placement.after(Played::NOTHING));
         let key = placement.key(board.hash());
-        self.states.push(State { board, men, placement, key, last: Played::NOTHING, reversible_plies: 0 });
+        self.states.push(State { board, pieces, placement, key, last: Played::NOTHING, reversible_plies: 0 });
         true
     }
 
     /// Whether the game is drawn by rule. A position first seen in the last `ply` plies counts as drawn when
     /// it comes again, since whoever repeated it once can do so twice.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_drawn(&self, ply: Ply) -> bool {
         let board = self.board();
         if board.halfmove_clock() >= FIFTY_MOVE_PLIES {
@@ -196,35 +187,8 @@ impl Chess {
         self.is_repetition(ply) || has_no_mating_material(board)
     }
 
-    /// Whether `side` has the men for a mate, even one that the opponent would have to help with.
-    pub fn has_mating_material(&self, side: Side) -> bool {
-        let board = self.board();
-        let own = board.colors(if side == Side::First { Color::White } else { Color::Black });
-        let [pawns, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|piece| board.pieces(piece));
-        if !(own & (pawns | rooks | queens)).is_empty() {
-            true
-        } else if !(own & knights).is_empty() {
-            // A lone knight needs an enemy man beside the king, and a queen there could always take it.
-            own.len() > 2 || !(board.occupied() - own - kings - queens).is_empty()
-        } else {
-            let can_be_blocked_in = !are_on_one_colour(bishops) || !(pawns | knights).is_empty();
-            !(own & bishops).is_empty() && can_be_blocked_in
-        }
-    }
-
-    /// The rule by which this game is over.
-    pub fn ending_rule(&self) -> &'static str {
-        match self.has_moves() {
-            false if self.in_check() => "checkmate",
-            false => "stalemate",
-            true if has_no_mating_material(self.board()) => "insufficient material",
-            true if self.is_repetition(0) => "threefold repetition",
-            true => "fifty-move rule",
-        }
-    }
-
-    #[inline(always)]
-    fn is_repetition(&self, ply: Ply) -> bool {
+    #[inline]
+    pub(super) fn is_repetition(&self, ply: Ply) -> bool {
         let now = self.state();
         let mut seen_once = false;
         let mut plies_ago = 4;
@@ -264,8 +228,8 @@ impl Chess {
     }
 }
 
-#[inline(always)]
-fn has_no_mating_material(board: &Board) -> bool {
+#[inline]
+pub fn has_no_mating_material(board: &Board) -> bool {
     if !(board.pieces(Piece::Pawn) | board.pieces(Piece::Rook) | board.pieces(Piece::Queen)).is_empty() {
         return false;
     }
@@ -273,8 +237,7 @@ fn has_no_mating_material(board: &Board) -> bool {
     (knights | bishops).len() <= 1 || knights.is_empty() && are_on_one_colour(bishops)
 }
 
-#[inline(always)]
-fn are_on_one_colour(squares: BitBoard) -> bool {
+pub fn are_on_one_colour(squares: BitBoard) -> bool {
     squares.is_subset(BitBoard::DARK_SQUARES) || squares.is_subset(BitBoard::LIGHT_SQUARES)
 }
 
@@ -287,8 +250,7 @@ impl Game for Chess {
         if self.board().side_to_move() == Color::White { Side::First } else { Side::Second }
     }
 
-    #[inline(always)]
-    fn key(&self) -> u64 {
+    fn zobrist_key(&self) -> u64 {
         self.state().key
     }
 
@@ -301,7 +263,6 @@ impl Game for Chess {
         });
     }
 
-    #[inline]
     fn count_moves(&self) -> usize {
         // For the sake of the population count, which a portable x86-64 build otherwise does in software.
         dispatch!(Level::new(), _ => {
@@ -314,7 +275,6 @@ impl Game for Chess {
         })
     }
 
-    #[inline]
     fn is_legal(&self, mv: ChessMove) -> bool {
         self.board().is_legal(mv.to_cozy()) && self.state().flagged(mv.to_cozy()) == mv
     }
@@ -327,7 +287,6 @@ impl Game for Chess {
         self.states[last + 1].play(mv);
     }
 
-    #[inline(always)]
     fn undo(&mut self) {
         debug_assert!(self.states.len() > 1, "no move to undo");
         self.states.pop();

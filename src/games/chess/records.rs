@@ -151,7 +151,7 @@ impl Recorded for Chess {
         tags.push(("Result", result));
         let is_chess960 = start.is_chess960();
         tags.extend(given.tag("Variant").or(is_chess960.then_some("Chess960")).map(|name| ("Variant", name)));
-        let fen = start.position_text(if is_chess960 { Dialect::Chess960 } else { Dialect::Standard });
+        let fen = start.position_text(if is_chess960 { Dialect::Alternative } else { Dialect::Standard });
         if fen != Self::default().position_text(Dialect::Standard) {
             tags.extend([("SetUp", "1"), ("FEN", &fen)]);
         }

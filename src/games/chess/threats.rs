@@ -1,10 +1,10 @@
-//! Where the opponent's men attack.
+//! Where the opponent's pieces attack.
 
-use cozy_chess::{
-    BitBoard, Board, Color, File, Piece, get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves,
-};
+use cozy_chess::{BitBoard, Board, Color, File, Piece, get_king_moves, get_knight_moves};
 
-/// The squares that the opponent attacks, by the most valuable man that it takes to do so.
+use super::sliders::{bishop_moves, rook_moves};
+
+/// The squares that the opponent attacks, by the most valuable piece that it takes to do so.
 #[derive(Clone, Copy, Default)]
 pub struct Threats {
     by_pawns: BitBoard,
@@ -15,13 +15,13 @@ pub struct Threats {
 }
 
 impl Threats {
-    #[inline(always)]
+    #[inline]
     pub fn against(board: &Board, us: Color) -> Self {
         // A king cannot step back along the line on which it is attacked.
         let occupied = board.occupied() - board.colored_pieces(us, Piece::King);
         let theirs = |piece| board.colored_pieces(!us, piece).into_iter();
-        let diagonally = |so_far, from| so_far | get_bishop_moves(from, occupied);
-        let straight = |so_far, from| so_far | get_rook_moves(from, occupied);
+        let diagonally = |so_far, from| so_far | bishop_moves(from, occupied);
+        let straight = |so_far, from| so_far | rook_moves(from, occupied);
         let by_pawns = pawn_attacks(board.colored_pieces(!us, Piece::Pawn), !us);
         let by_leapers = theirs(Piece::Knight).fold(by_pawns, |so_far, from| so_far | get_knight_moves(from));
         let by_minors = theirs(Piece::Bishop).fold(by_leapers, diagonally);
@@ -31,20 +31,18 @@ impl Threats {
         Self { by_pawns, by_minors, by_rooks, by_army }
     }
 
-    #[inline(always)]
     pub fn squares(&self) -> BitBoard {
         self.by_army
     }
 
-    /// Where a lesser man could take `piece`.
-    #[inline(always)]
+    /// Where a lesser piece could take `piece`.
     pub fn to(&self, piece: Piece) -> BitBoard {
         let none = BitBoard::EMPTY;
         [none, self.by_pawns, self.by_pawns, self.by_minors, self.by_rooks, none][piece as usize]
     }
 
-    /// Whether a piece of `us` is attacked by a lesser man, or attacked and not `guarded`.
-    #[inline(always)]
+    /// Whether a knight, bishop, rook or queen of `us` is attacked by a lesser piece, or attacked and not `guarded`.
+    #[inline]
     pub fn win_a_piece(&self, board: &Board, us: Color, guarded: BitBoard) -> bool {
         let loose = self.by_army - guarded - get_king_moves(board.king(us));
         let minors = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
@@ -55,7 +53,6 @@ impl Threats {
     }
 
     /// Two for each attacked square beside the king, and one for each flight square that it has fewer than two.
-    #[inline(always)]
     pub fn pressure(&self, board: &Board) -> u32 {
         let us = board.side_to_move();
         let around = get_king_moves(board.king(us));
@@ -65,7 +62,6 @@ impl Threats {
 }
 
 /// The squares that pawns of `color` would attack from `squares`.
-#[inline(always)]
 pub fn pawn_attacks(squares: BitBoard, color: Color) -> BitBoard {
     let (not_a, not_h) = (squares - File::A.bitboard(), squares - File::H.bitboard());
     BitBoard(if color == Color::White { not_a.0 << 7 | not_h.0 << 9 } else { not_a.0 >> 9 | not_h.0 >> 7 })

@@ -1,77 +1,91 @@
-//! Every tunable number of the chess search.
+//! The techniques of the chess search, and every tunable number.
 
-use crate::search::alphabeta::Tuning;
+use super::position::FIFTY_MOVE_PLIES;
+use super::{Chess, exchange, heuristics};
+use crate::search::alphabeta::tuning::*;
 
-pub const SEARCH: Tuning = Tuning {
-    aspiration_min_depth: 4,
-    aspiration_margin: 16,
-
-    reverse_futility_max_depth: 8,
-    reverse_futility_margin_per_ply: 75,
-
-    razoring_max_depth: 3,
-    razoring_margin_per_ply: 300,
-
-    null_move_min_depth: 3,
-    null_move_min_lead: 30,
-    null_move_reduction: 4,
-    null_move_depth_per_ply: 4,
-    null_move_lead_per_ply: 130,
-    null_move_max_lead_plies: 3,
-    null_move_verification_depth: 12,
-
-    attack_start_depth: 10,
-    attack_plies: 10,
-    attack_min_lead: 200,
-    null_move_depth_under_attack: 4,
-
-    static_try_max_height: 2,
-
-    internal_reduction_min_depth: 4,
-
-    late_move_count: 4,
-    futility_max_depth: 7,
-    futility_margin: 120,
-    futility_margin_per_ply: 110,
-    history_pruning_per_ply: 3000,
-    history_pruning_max_depth: 4,
-    quiet_exchange_loss_per_square_ply: 25,
-    capture_exchange_loss_per_ply: 110,
-
-    emphatic_cutoff_margin: 100,
-
-    singular_min_depth: 7,
-    singular_entry_slack: 3,
-    singular_margin_per_ply: 2,
-    double_extension_margin: 25,
-
-    reduction_base: 800,
-    reduction_growth: 420,
-    reduction_at_cut_node: 1500,
-    reduction_when_not_improving: 600,
-    reduction_relief_on_pv: 1024,
-    reduction_relief_for_forcing: 800,
-    reduction_relief_for_captures: 1024,
-    reduction_relief_in_attack: 1500,
-    reduction_relief_at_root_percent: 50,
-    history_per_reduced_ply: 7500,
-    deeper_research_margin: 70,
-
-    horizon_futility_margin: 150,
-
-    mate_sweeps: &[(10_000, 4), (120_000, 6)],
-
-    three_to_one_lead: 400,
-    exploration_percent: 50,
-    leaf_depth: 2,
-    prior_lead_of_table_move: 50,
-    prior_scale: 100,
-    prior_exchange_penalty: 150,
-
-    ..Tuning::PLAIN
+pub const SEARCH: Tuning<Chess> = Tuning {
+    extends_checks: true,
+    mates: Mates { sweeps: &[(10_000, 4), (120_000, 6)], ..Mates::PLAIN },
+    draw_rules: Some(DrawRules {
+        plies_left: |game| FIFTY_MOVE_PLIES.saturating_sub(game.board().halfmove_clock()).into(),
+        key_with_past: Chess::key_with_past,
+    }),
+    static_tries: Some(StaticTries { max_height: 2, situations: 4, situation: heuristics::situation }),
+    reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 75 }),
+    razoring: Some(Razoring { max_depth: 3, margin_per_ply: 300 }),
+    null_move: Some(NullMove {
+        is_safe: heuristics::null_move_is_safe,
+        play: heuristics::play_null_move,
+        min_depth: 3,
+        min_lead: 30,
+        reduction: 4,
+        depth_per_ply: 4,
+        lead_per_ply: 130,
+        max_lead_plies: 3,
+        verification_depth: 12,
+    }),
+    futility: Some(Futility { max_depth: 7, margin: 120, margin_per_ply: 110 }),
+    late_move_pruning: Some(LateMovePruning {
+        count: 4,
+        root_moves_per_ply: None,
+        history_per_ply: 3000,
+        history_max_depth: 4,
+    }),
+    static_exchange: Some(StaticExchange {
+        is_at_least: |game, mv, threshold| exchange::is_at_least(game.state(), mv, threshold),
+        quiet_loss_per_square_ply: 25,
+        capture_loss_per_ply: 110,
+        quiescence_margin: 150,
+        prior_penalty: 150,
+    }),
+    late_move_reductions: Some(LateMoveReductions {
+        base: 800,
+        growth: 420,
+        at_cut_node: 1500,
+        when_not_improving: 600,
+        relief_on_pv: 1024,
+        relief_for_forcing: 800,
+        relief_for_captures: 1024,
+        relief_at_root_percent: 50,
+        history_per_ply: 7500,
+        deeper_research_margin: 70,
+    }),
+    internal_reductions: Some(InternalReductions { min_depth: 4 }),
+    singular_extensions: Some(SingularExtensions {
+        min_depth: 7,
+        entry_slack: 3,
+        margin_per_ply: 2,
+        double_margin: 25,
+    }),
+    evaluation_history: Some(EvaluationHistory {
+        learn_gain: |own, game, gain, ply| own.history.learn_gain(game.played(0), gain, ply - 1),
+        emphatic_margin: 100,
+    }),
+    correction_history: Some(CorrectionHistory {
+        corrected: |own, game, evaluation| own.corrections.apply(game, evaluation),
+        learn_error: |own, game, error, depth| own.corrections.learn(game, error, depth),
+    }),
+    attack: Some(Attack {
+        is_under_attack: heuristics::is_under_attack,
+        start_depth: 10,
+        plies: 10,
+        min_lead: 200,
+        null_move_depth: 4,
+        reduction_relief: 1500,
+    }),
+    ..Tuning::plain(THREE_TO_ONE_LEAD, Aspiration { min_depth: 4, margin: 16 }, MCTS)
 };
 
-/// By [`super::moves::Man::kind`]. The king is never taken, and neither is an empty square.
+const THREE_TO_ONE_LEAD: i32 = 400;
+const MCTS: MonteCarlo<Chess> = MonteCarlo {
+    exploration_percent: 50,
+    leaf_depth: 2,
+    table_move_lead: 50,
+    priors: Priors::Evaluation { scale: 100 },
+};
+
+/// By [`super::moves::ColoredPiece::kind`]. The king is never taken, and neither is an empty square.
 pub const EXCHANGE_VALUES: [i32; 8] = [100, 325, 325, 500, 950, 0, 0, 0];
 
 /// A history entry stays within plus and minus this.
@@ -84,7 +98,7 @@ pub const GAIN_WEIGHT: i32 = 6;
 pub const GAIN_BONUS_LIMIT: i32 = 1200;
 /// How many points of capture history one unit of the victim's value counts for.
 pub const VICTIM_WEIGHT: i32 = 16;
-/// How many points of history it counts for to leave, or to enter, a square that a lesser man attacks.
+/// How many points of history it counts for to leave, or to enter, a square that a lesser piece attacks.
 pub const THREAT_WEIGHT: i32 = 12_000;
 /// And to give check.
 pub const CHECK_WEIGHT: i32 = 10_000;

@@ -1,15 +1,18 @@
 //! Gomoku and renju on bit lines.
 
-mod chains;
 pub mod evaluation;
+pub mod gomocup;
+mod gtp;
 mod heuristics;
 mod notation;
 mod patterns;
 mod picker;
+mod playing;
 mod point;
 mod position;
 mod psq;
 mod records;
+mod refereeing;
 mod renju;
 mod rules;
 pub mod sgf;
@@ -17,7 +20,9 @@ mod stones;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod training;
 mod tuning;
+mod vcf;
 
 pub use point::Point;
 pub use position::Gomoku;

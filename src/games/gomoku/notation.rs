@@ -3,6 +3,7 @@
 use super::{Content, Gomoku, Point, Rule, Size, Stones};
 use crate::formats::Recorded;
 use crate::game::{Dialect, Game, Notation, NotationError, Outcome, Side};
+use crate::protocol::split_word;
 
 /// What cutechess writes before a point, since to it a stone is a pawn that is dropped.
 const DROP: &str = "P@";
@@ -59,11 +60,15 @@ impl Gomoku {
             Err("the move before it was forbidden to Black")
         } else if self.is_lost() {
             Err("the game is over")
+        } else if point != Point::NOWHERE && !self.stones().is_empty(point) {
+            Err("the point is taken")
         } else {
-            (point == Point::NOWHERE || self.stones().is_empty(point))
-                .then_some(())
-                .ok_or("the point is taken")
+            Ok(())
         }
+    }
+
+    pub(super) fn taken_points(&self) -> impl Iterator<Item = Point> {
+        self.size().points().filter(|&point| self.stones().at(point) != Content::Empty)
     }
 
     /// Plays a move, or says why it is none.
@@ -76,15 +81,15 @@ impl Gomoku {
     /// The moves are not checked, and a pass among them is [`Point::NOWHERE`].
     pub fn parse_line(&self, text: &str) -> Result<(Self, Vec<Point>), String> {
         let (mut rule, mut size, mut rest) = (self.rule(), self.size(), text.trim());
-        let split =
-            |text| str::split_once(text, char::is_whitespace).map_or((text, ""), |(a, b)| (a, b.trim()));
-        if let Some(named) = Rule::ALL.into_iter().find(|it| split(rest).0.eq_ignore_ascii_case(it.name())) {
-            (rule, rest) = (named, split(rest).1);
+        if let Some(named) =
+            Rule::ALL.into_iter().find(|it| split_word(rest).0.eq_ignore_ascii_case(it.name()))
+        {
+            (rule, rest) = (named, split_word(rest).1);
         }
         let is_size =
             |word: &str| word.split_once('x').is_some_and(|(width, _)| width.parse::<u32>().is_ok());
-        if is_size(split(rest).0) {
-            (size, rest) = (split(rest).0.parse()?, split(rest).1);
+        if is_size(split_word(rest).0) {
+            (size, rest) = (split_word(rest).0.parse()?, split_word(rest).1);
         }
         if rest.contains('/') {
             return Ok((parse_board(rest, rule)?, Vec::new()));
@@ -214,11 +219,6 @@ fn parse_row(text: &str) -> Result<Vec<Content>, String> {
 impl Notation for Gomoku {
     const SIDES: [&'static str; 2] = ["black", "white"];
 
-    /// In UCI the first player is called White.
-    fn colour_index(side: Side) -> usize {
-        side as usize
-    }
-
     fn parse_position(text: &str) -> Result<Self, NotationError> {
         Self::default().parse_alike(text)
     }
@@ -246,7 +246,7 @@ impl Notation for Gomoku {
     }
 
     fn move_text(&self, point: Point, dialect: Dialect) -> String {
-        if dialect == Dialect::Drops { format!("{DROP}{}", point.name()) } else { point.name() }
+        if dialect == Dialect::Alternative { format!("{DROP}{}", point.name()) } else { point.name() }
     }
 
     fn parse_move(&self, text: &str) -> Result<Point, NotationError> {

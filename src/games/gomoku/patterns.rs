@@ -9,17 +9,14 @@ use crate::game::Side;
 pub struct Places(pub u64);
 
 impl Places {
-    #[inline(always)]
     pub fn of(self, side: Side) -> u32 {
         (self.0 >> (32 * side as u32)) as u32
     }
 
-    #[inline(always)]
     pub fn add(&mut self, side: Side, places: u32) {
         self.0 |= u64::from(places) << (32 * side as u32);
     }
 
-    #[inline(always)]
     fn for_both(places: u32) -> u64 {
         u64::from(places) * 0x1_0000_0001
     }
@@ -44,14 +41,12 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    #[inline(always)]
     pub fn open_fours(&self, side: Side, empty: u32) -> u32 {
         spread(self.open_threes.of(side).into(), 4) as u32 & empty
     }
 }
 
 /// Each set place and those after it, `length` in all.
-#[inline(always)]
 fn spread(starts: u64, length: u32) -> u64 {
     let pairs = starts | starts << 1;
     let fours = pairs | pairs << 2;
@@ -59,14 +54,12 @@ fn spread(starts: u64, length: u32) -> u64 {
 }
 
 /// The places at which four set ones in a row begin.
-#[inline(always)]
 fn four_in_a_row(places: u64) -> u64 {
     let pairs = places & places >> 1;
     pairs & pairs >> 2
 }
 
 impl Contents {
-    #[inline(always)]
     pub fn with_stone(mut self, side: Side, places: u32) -> Self {
         self.stones.add(side, places);
         self.empty &= !places;
@@ -74,7 +67,6 @@ impl Contents {
     }
 
     /// The stones that spoil a five by touching it, and those that do so only from both ends.
-    #[inline(always)]
     fn spoilers(self, rule: Rule) -> (u64, u64) {
         const EXACT_SIDES: [u64; Rule::ALL.len()] = [0, u64::MAX, u32::MAX as u64, u64::MAX, 0];
         let own = self.stones.0;
@@ -82,19 +74,17 @@ impl Contents {
     }
 
     /// The places at which a winning five could begin that lies within `usable`.
-    #[inline(always)]
     fn room_for_five(self, rule: Rule, usable: u64) -> u64 {
         let (overlong, fences) = self.spoilers(rule);
         four_in_a_row(usable) & usable >> 4 & !(overlong << 1 | overlong >> 5 | fences << 1 & fences >> 5)
     }
 
-    #[inline(always)]
     pub fn has_five(self, rule: Rule, side: Side) -> bool {
         four_in_a_row(self.stones.0) != 0 && Places(self.room_for_five(rule, self.stones.0)).of(side) != 0
     }
 
     /// Only patterns that lie within `scope` count.
-    #[inline(always)]
+    #[inline]
     pub fn patterns(self, rule: Rule, scope: u32) -> Patterns {
         let (own, empty) = (self.stones.0, Places::for_both(self.empty & scope));
         let usable = own & Places::for_both(scope) | empty;

@@ -26,7 +26,7 @@ pub struct GomokuPicker {
     stage: Stage,
     table_move: Option<Point>,
     points: Points,
-    keys: ArrayVec<i32, { Size::MOST_POINTS }>,
+    keys: ArrayVec<i32, { Size::MAX_POINTS }>,
     best_worth: Option<i32>,
     promise: i32,
     skips_quiet_moves: bool,
@@ -56,7 +56,6 @@ impl GomokuPicker {
         self.keys = self.points.iter().zip(0..).map(key).collect();
     }
 
-    #[inline(always)]
     fn take_best(&mut self, net: &ShapeNet) -> Option<Point> {
         let keys = &self.keys[..];
         let best = dispatch!(net.level(), _simd => keys.iter().fold(TAKEN, |best, &key| best.max(key)));
@@ -69,7 +68,7 @@ impl GomokuPicker {
 }
 
 impl Picker<Gomoku> for GomokuPicker {
-    #[inline(always)]
+    #[inline]
     fn new(scope: Scope, table_move: Option<Point>, _ply: Ply) -> Self {
         Self {
             stage: if scope == Scope::All { Stage::TableMove } else { Stage::Last },
@@ -82,7 +81,6 @@ impl Picker<Gomoku> for GomokuPicker {
         }
     }
 
-    #[inline]
     fn next(&mut self, game: &Gomoku, heuristics: &GomokuHeuristics, net: &mut ShapeNet) -> Option<Point> {
         if self.stage == Stage::TableMove {
             self.stage = if game.is_lost() { Stage::Last } else { Stage::Unranked };
@@ -106,12 +104,10 @@ impl Picker<Gomoku> for GomokuPicker {
         None
     }
 
-    #[inline(always)]
     fn promise(&self) -> i32 {
         self.promise
     }
 
-    #[inline(always)]
     fn skip_quiet_moves(&mut self) {
         self.skips_quiet_moves = true;
     }

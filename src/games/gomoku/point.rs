@@ -25,12 +25,10 @@ impl Point {
         Self::from_index((y + MARGIN) * GRID + x + MARGIN)
     }
 
-    #[inline(always)]
     pub const fn from_index(index: usize) -> Self {
         Self(NonZeroU16::MIN.saturating_add((index % GRID_POINTS) as u16))
     }
 
-    #[inline(always)]
     pub const fn index(self) -> usize {
         (self.0.get() as usize - 1) % GRID_POINTS
     }
@@ -46,7 +44,6 @@ impl Point {
     }
 
     /// The row, the column and the two diagonals through the point, each with the point's place on it.
-    #[inline(always)]
     pub fn lines(self) -> [(Line, u32); DIRECTIONS] {
         let (x, y) = (self.index() % GRID, self.index() / GRID);
         let on = |direction, number: usize, place: usize| (Line::new(direction, number), place as u32);
@@ -55,12 +52,10 @@ impl Point {
 }
 
 impl Move for Point {
-    #[inline(always)]
     fn to_bits(self) -> NonZeroU16 {
         self.0
     }
 
-    #[inline(always)]
     fn from_bits(bits: NonZeroU16) -> Self {
         if usize::from(bits.get()) <= GRID_POINTS { Self(bits) } else { Self::NOWHERE }
     }
@@ -71,35 +66,29 @@ impl Move for Point {
 pub struct Line(u8);
 
 impl Line {
-    #[inline(always)]
     pub const fn new(direction: usize, number: usize) -> Self {
         Self((direction * GRID + number % GRID) as u8)
     }
 
-    #[inline(always)]
     pub const fn index(self) -> usize {
         self.0 as usize % LINES
     }
 
-    #[inline(always)]
     pub const fn direction(self) -> usize {
         self.index() / GRID
     }
 
-    #[inline(always)]
     pub fn point(self, place: u32) -> Point {
         const ACROSS: [usize; DIRECTIONS] = [GRID, 1, GRID, GRID];
         let direction = self.direction();
         Point::from_index(ACROSS[direction] * (self.index() % GRID) + ALONG[direction] * place as usize)
     }
 
-    #[inline(always)]
     pub fn points(self, places: u32) -> impl Iterator<Item = Point> {
         ones(places).map(move |place| self.point(place))
     }
 
     /// The point as a place of this line; none if it lies on another.
-    #[inline(always)]
     pub fn places_of(self, point: Point) -> u32 {
         let (line, place) = point.lines()[self.direction()];
         u32::from(line == self) << place
@@ -110,18 +99,16 @@ impl Line {
 pub struct LineSet([u32; DIRECTIONS]);
 
 impl LineSet {
-    #[inline(always)]
     pub fn set(&mut self, direction: usize, line: Line, is_member: bool) {
         let number = line.index() % GRID;
         self.0[direction] = self.0[direction] & !(1 << number) | u32::from(is_member) << number;
     }
 
-    #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.0 == [0; DIRECTIONS]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn lines(self) -> impl Iterator<Item = Line> {
         let mut rest = self.0.iter().rev().fold(0, |all, &part| all << GRID | u128::from(part));
         std::iter::from_fn(move || {
@@ -133,13 +120,12 @@ impl LineSet {
 }
 
 /// The places that are no further than `reach` from `place`, which is on a board.
-#[inline(always)]
 pub const fn around(place: u32, reach: u32) -> u32 {
     ((2 << (2 * reach)) - 1) << (place - reach)
 }
 
 /// The numbers of the bits that are set.
-#[inline(always)]
+#[inline]
 pub fn ones(mut bits: u32) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros())?;

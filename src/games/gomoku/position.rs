@@ -41,7 +41,7 @@ pub struct Gomoku {
 const TURN_KEY: u64 = 0x6a09_e667_f3bc_c908;
 
 /// The finaliser of SplitMix64.
-#[inline(always)]
+#[inline]
 fn scrambled(number: usize) -> u64 {
     let mixed = (number as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -49,7 +49,7 @@ fn scrambled(number: usize) -> u64 {
     mixed ^ mixed >> 31
 }
 
-#[inline(always)]
+#[inline]
 fn key_of(point: Point, content: Content) -> u64 {
     let kind = match content {
         Content::Stone(side) => side as usize,
@@ -89,7 +89,7 @@ impl Gomoku {
         game
     }
 
-    #[inline(always)]
+    #[inline]
     fn refresh(&mut self, direction: usize, line: Line) {
         let patterns = self.stones.on(line).patterns(self.stones.rule, u32::MAX);
         self.patterns[line.index()] = patterns;
@@ -100,12 +100,10 @@ impl Gomoku {
         }
     }
 
-    #[inline(always)]
     pub fn stones(&self) -> &Stones {
         &self.stones
     }
 
-    #[inline(always)]
     pub fn rule(&self) -> Rule {
         self.stones.rule
     }
@@ -114,32 +112,26 @@ impl Gomoku {
         self.stones.size()
     }
 
-    #[inline(always)]
     pub(super) fn patterns(&self, line: Line) -> &Patterns {
         &self.patterns[line.index()]
     }
 
-    #[inline(always)]
     pub(super) fn chances(&self, side: Side) -> &Chances {
         &self.now.chances[side as usize]
     }
 
-    #[inline(always)]
     pub(super) fn last_move(&self) -> Point {
         self.now.last
     }
 
-    #[inline(always)]
     pub fn is_lost(&self) -> bool {
         self.now.is_lost
     }
 
-    #[inline(always)]
     pub fn empties(&self) -> usize {
         self.now.empties.into()
     }
 
-    #[inline(always)]
     pub(super) fn points_played(&self) -> usize {
         self.size().width() * self.size().height() - self.empties()
     }
@@ -150,7 +142,7 @@ impl Gomoku {
     }
 
     /// Adds the legal moves that are near a stone, or the others.
-    #[inline(always)]
+    #[inline]
     pub(super) fn add_moves_that(&self, are_near: bool, moves: &mut Points) {
         let near = self.stones.neighbourhood();
         for (row, near) in self.stones.rows().zip(&near[MARGIN..]) {
@@ -162,12 +154,10 @@ impl Gomoku {
         }
     }
 
-    #[inline(always)]
     pub(super) fn key_after(&self, point: Point) -> u64 {
         self.now.key ^ key_of(point, Content::Stone(self.now.mover)) ^ TURN_KEY
     }
 
-    #[inline(always)]
     pub(super) fn pass(&mut self) {
         self.earlier.push((self.now, Default::default()));
         self.hand_over(Point::NOWHERE);
@@ -186,7 +176,6 @@ impl Gomoku {
             && self.stones.at(self.now.last) == Content::Stone(self.now.mover)
     }
 
-    #[inline(always)]
     fn hand_over(&mut self, last: Point) {
         (self.now.last, self.now.mover) = (last, !self.now.mover);
         self.now.key ^= TURN_KEY;
@@ -198,13 +187,11 @@ impl Game for Gomoku {
 
     const NAME: &'static str = "gomoku";
 
-    #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.now.mover
     }
 
-    #[inline(always)]
-    fn key(&self) -> u64 {
+    fn zobrist_key(&self) -> u64 {
         self.now.key
     }
 
@@ -216,7 +203,6 @@ impl Game for Gomoku {
         }
     }
 
-    #[inline(always)]
     fn is_legal(&self, point: Point) -> bool {
         !self.now.is_lost && self.stones.is_empty(point) && !self.stones.is_forbidden(point, self.now.mover)
     }

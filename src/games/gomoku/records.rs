@@ -10,6 +10,11 @@ use crate::io::Text;
 
 impl Recorded for Gomoku {
     const EXTENSION: &'static str = "sgf";
+    const OWN_EXTENSIONS: &'static [&'static str] = &["psq", "sgf"];
+
+    fn claims_sgf(tree: &GameTree) -> bool {
+        tree.tag("GM").is_none_or(|game| game == sgf::GAME_TYPE)
+    }
 
     fn replay(&mut self, point: Point) {
         match point {
@@ -58,7 +63,7 @@ impl Recorded for Gomoku {
 
     fn result_tag(&self, score: f64) -> Option<(&'static str, String)> {
         let how = if self.outcome().is_some() { "1" } else { "R" };
-        Some(("RE", [format!("W+{how}"), "0".into(), format!("B+{how}")][(2.0 * score) as usize].clone()))
+        Some(("RE", sgf::result(score, how)))
     }
 
     fn suggest(&self, better: &[Point], tree: &mut GameTree, _parent: NodeId, played: NodeId) {

@@ -35,18 +35,15 @@ impl Made {
 
 impl Stones {
     /// Whether the rule bars `side` from an empty point.
-    #[inline(always)]
     pub fn is_forbidden(&self, point: Point, side: Side) -> bool {
         self.restricts(side) && self.verdict(point) == Verdict::Forbidden
     }
 
     /// Whether the point is forbidden, or could become so by a stone of the opponent's.
-    #[inline(always)]
     pub(super) fn may_be_forbidden(&self, point: Point, side: Side) -> bool {
         self.restricts(side) && self.made_by(point).may_be_forbidden()
     }
 
-    #[inline(always)]
     pub(super) fn restricts(&self, side: Side) -> bool {
         self.rule == Rule::Renju && side == BLACK
     }

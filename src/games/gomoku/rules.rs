@@ -7,8 +7,7 @@ use std::str::FromStr;
 use super::Point;
 
 /// What wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Rule {
     /// Five or more in a row
     #[default]
@@ -26,7 +25,7 @@ pub enum Rule {
 impl Rule {
     pub const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro, Self::LooseCaro];
 
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         ["freestyle", "standard", "renju", "caro", "loose-caro"][self as usize]
     }
 
@@ -35,15 +34,13 @@ impl Rule {
         [0, 1, 4, 9, 8][self as usize]
     }
 
-    #[inline(always)]
     pub(super) fn is_caro(self) -> bool {
         matches!(self, Self::Caro | Self::LooseCaro)
     }
 }
 
 /// A board's width and height.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
-#[serde(try_from = "toml::Value")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
     width: u8,
     height: u8,
@@ -58,7 +55,7 @@ impl Default for Size {
 impl Size {
     pub const LENGTHS: RangeInclusive<usize> = 5..=22;
     pub const LARGEST: Self = Self { width: *Self::LENGTHS.end() as u8, height: *Self::LENGTHS.end() as u8 };
-    pub const MOST_POINTS: usize = *Self::LENGTHS.end() * *Self::LENGTHS.end();
+    pub const MAX_POINTS: usize = *Self::LENGTHS.end() * *Self::LENGTHS.end();
 
     pub fn new(width: usize, height: usize) -> Result<Self, String> {
         if Self::LENGTHS.contains(&width) && Self::LENGTHS.contains(&height) {
@@ -110,13 +107,5 @@ impl FromStr for Size {
         let (width, height) = text.split_once(['x', 'X', ',', ':', ' ']).unwrap_or((text, text));
         let length = |word: &str| word.trim().parse().map_err(|_| format!("{text:?} is no board size"));
         Self::new(length(width)?, length(height)?)
-    }
-}
-
-impl TryFrom<toml::Value> for Size {
-    type Error = String;
-
-    fn try_from(value: toml::Value) -> Result<Self, String> {
-        value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
     }
 }

@@ -52,10 +52,8 @@ pub fn start_of(tree: &GameTree, like: &Gomoku) -> Result<Gomoku> {
         stones.set(point, Content::Stone(owner));
     }
     let [black, white] = [Side::First, Side::Second].map(|side| points_of(&stones, side).count());
-    Ok(Gomoku::new(
-        stones,
-        sgf::first_mover(tree).unwrap_or(if black > white { Side::Second } else { Side::First }),
-    ))
+    let by_count = if black > white { Side::Second } else { Side::First };
+    Ok(Gomoku::new(stones, sgf::first_mover(tree).unwrap_or(by_count)))
 }
 
 fn points_of(stones: &Stones, side: Side) -> impl Iterator<Item = Point> {
@@ -70,6 +68,11 @@ pub fn read(tree: GameTree, like: &Gomoku) -> Result<Record<Gomoku>> {
         ensure!(node.side == Some(game.side_to_move()), "move {number} is out of turn");
         Ok(point)
     })
+}
+
+/// `how` follows the winner, as the `R` of a resignation does.
+pub fn result(score: f64, how: &str) -> String {
+    [format!("W+{how}"), "0".into(), format!("B+{how}")][(2.0 * score) as usize].clone()
 }
 
 pub fn write(record: &Record<Gomoku>) -> String {

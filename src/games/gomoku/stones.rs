@@ -34,7 +34,6 @@ impl Stones {
         self.size
     }
 
-    #[inline(always)]
     pub(super) fn on(&self, line: Line) -> Contents {
         self.lines[line.index()]
     }
@@ -49,14 +48,13 @@ impl Stones {
         }
     }
 
-    #[inline(always)]
     pub fn is_empty(&self, point: Point) -> bool {
         let [(row, place), ..] = point.lines();
         self.on(row).empty >> place & 1 == 1
     }
 
     /// The point must be on the board.
-    #[inline(always)]
+    #[inline]
     pub fn set(&mut self, point: Point, content: Content) {
         for (line, place) in point.lines() {
             let contents = &mut self.lines[line.index()];
@@ -69,19 +67,16 @@ impl Stones {
     }
 
     /// The point must be empty.
-    #[inline(always)]
     pub(super) fn put(&mut self, point: Point, side: Side) {
         for (line, place) in point.lines() {
             self.lines[line.index()] = self.on(line).with_stone(side, 1 << place);
         }
     }
 
-    #[inline(always)]
     pub(super) fn rows(&self) -> impl Iterator<Item = Line> + use<> {
         (MARGIN..MARGIN + self.size.height()).map(|y| Line::new(0, y))
     }
 
-    #[inline(always)]
     pub fn empty_points(&self) -> impl Iterator<Item = Point> {
         self.rows().flat_map(|row| row.points(self.on(row).empty))
     }
@@ -91,7 +86,7 @@ impl Stones {
     }
 
     /// By row of the grid, the places within two steps of a stone, or three along a line.
-    #[inline(always)]
+    #[inline]
     pub(super) fn neighbourhood(&self) -> [u32; GRID] {
         let mut near = [0; GRID];
         for y in MARGIN..MARGIN + self.size.height() {
@@ -109,7 +104,7 @@ impl Stones {
 
     /// Plays uniformly random allowed moves to the end, and returns the winner.
     pub(super) fn play_out(mut self, mut mover: Side, rng: &mut impl Rng) -> Option<Side> {
-        let mut free = ArrayVec::<Point, { Size::MOST_POINTS }>::new();
+        let mut free = ArrayVec::<Point, { Size::MAX_POINTS }>::new();
         self.empty_points().for_each(|point| free.push(point));
         while !free.is_empty() {
             // Forbidden points are set aside at the end of the list for this turn.

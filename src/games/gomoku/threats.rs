@@ -2,46 +2,40 @@
 
 use arrayvec::ArrayVec;
 
-use super::chains::Chains;
 use super::point::{Line, around, ones};
+use super::vcf::Vcf;
 use super::{Gomoku, Point, Size};
 use crate::game::{Game, Ply, Score, Side};
 
-pub type Points = ArrayVec<Point, { Size::MOST_POINTS }>;
+pub type Points = ArrayVec<Point, { Size::MAX_POINTS }>;
 /// The answers to a four or to an open three lie within five places of one point.
 pub type Answers = ArrayVec<Point, 11>;
 
 impl Gomoku {
-    #[inline(always)]
     fn five_points(&self, side: Side) -> impl Iterator<Item = Point> {
         self.chances(side).fives.lines().flat_map(move |line| line.points(self.patterns(line).fives.of(side)))
     }
 
     /// Where `side` would make five.
-    #[inline(always)]
     pub(super) fn five_point(&self, side: Side) -> Option<Point> {
         self.five_points(side).next()
     }
 
-    #[inline(always)]
     pub(super) fn faces_four(&self) -> bool {
         !self.chances(!self.side_to_move()).fives.is_empty()
     }
 
-    #[inline(always)]
     pub(super) fn faces_three(&self) -> bool {
         !self.chances(!self.side_to_move()).open_threes.is_empty()
     }
 
     /// Where the mover may make an open four.
-    #[inline(always)]
     pub(super) fn open_four_point(&self) -> Option<Point> {
         let (mover, stones) = (self.side_to_move(), self.stones());
         let on_line = |line: Line| line.points(self.patterns(line).open_fours(mover, stones.on(line).empty));
         self.chances(mover).open_threes.lines().flat_map(on_line).find(|&it| !stones.is_forbidden(it, mover))
     }
 
-    #[inline(always)]
     pub(super) fn makes_four(&self, point: Point) -> bool {
         let on_line =
             |&(line, place): &(Line, u32)| self.patterns(line).fours.of(self.side_to_move()) >> place;
@@ -49,7 +43,7 @@ impl Gomoku {
     }
 
     /// Visits once each point at which the mover would make a four, even if it is forbidden.
-    #[inline(always)]
+    #[inline]
     pub(super) fn for_each_four(&self, mut visit: impl FnMut(Point)) {
         let mover = self.side_to_move();
         for line in self.chances(mover).fours.lines() {
@@ -142,7 +136,7 @@ impl Gomoku {
     }
 
     /// The least and the most that the position at `ply` can be worth.
-    #[inline(always)]
+    #[inline]
     pub(super) fn bounds(&self, ply: Ply) -> (Score, Score) {
         let own = self.chances(self.side_to_move());
         let is_defenceless = || own.fours.is_empty() && self.defences().is_some_and(|it| it.is_empty());
@@ -168,11 +162,11 @@ impl Gomoku {
     /// Whether the search would ask the net about this position.
     pub fn is_calm(&self) -> bool {
         let (least, most) = self.bounds(0);
-        least != most && !self.faces_four() && Chains::quick(&mut self.clone(), &mut 0).is_none()
+        least != most && !self.faces_four() && Vcf::quick(&mut self.clone(), &mut 0).is_none()
     }
 
     /// Adds the urgent moves and returns true, or else adds those near a stone.
-    #[inline(always)]
+    #[inline]
     pub fn add_candidates(&self, moves: &mut Points) -> bool {
         let is_urgent = self.add_urgent_moves(moves);
         if !is_urgent {

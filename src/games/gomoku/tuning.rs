@@ -1,62 +1,64 @@
-//! Every tunable number of the Gomoku search. A move's history is its rating less that of the best.
+//! The techniques of the Gomoku search, and every tunable number.
+//! A move's history is its rating less that of the best.
 
-use super::evaluation::{MOST_SCORE, RATING_UNIT};
-use crate::search::alphabeta::{Techniques, Tuning};
+use super::evaluation::{MAX_SCORE, RATING_UNIT};
+use super::heuristics::{GomokuHeuristics, rate_moves};
+use super::{Gomoku, Point};
+use crate::search::alphabeta::tuning::*;
 
-pub const TECHNIQUES: Techniques =
-    Techniques::all().difference(Techniques::EXCHANGE_PRUNING).difference(Techniques::CORRECTION_HISTORY);
+pub const SEARCH: Tuning<Gomoku> = Tuning {
+    extends_checks: true,
+    mates: Mates { shortest_within: None, sweeps: &[], hopeless_score: Some(MAX_SCORE + 500) },
+    static_tries: Some(StaticTries { max_height: 2, situations: 1, situation: |_, _, _| 0 }),
+    reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 100 }),
+    razoring: Some(Razoring { max_depth: 3, margin_per_ply: 300 }),
+    null_move: Some(NullMove {
+        is_safe: |game| !game.faces_three() && game.last_move() != Point::NOWHERE,
+        play: Gomoku::pass,
+        min_depth: 6,
+        min_lead: 0,
+        reduction: 4,
+        depth_per_ply: 4,
+        lead_per_ply: 200,
+        max_lead_plies: 3,
+        verification_depth: 200,
+    }),
+    futility: Some(Futility { max_depth: 7, margin: 200, margin_per_ply: 120 }),
+    late_move_pruning: Some(LateMovePruning {
+        count: 3,
+        root_moves_per_ply: Some(4),
+        history_per_ply: 280,
+        history_max_depth: 6,
+    }),
+    late_move_reductions: Some(LateMoveReductions {
+        base: 0,
+        growth: 350,
+        at_cut_node: 1024,
+        when_not_improving: 300,
+        relief_on_pv: 1024,
+        relief_for_forcing: 0,
+        relief_for_captures: 1024,
+        relief_at_root_percent: 0,
+        history_per_ply: 300,
+        deeper_research_margin: 150,
+    }),
+    internal_reductions: Some(InternalReductions { min_depth: 4 }),
+    singular_extensions: Some(SingularExtensions {
+        min_depth: 7,
+        entry_slack: 3,
+        margin_per_ply: 8,
+        double_margin: 100,
+    }),
+    threat_search: Some(ThreatSearch { forced_win: GomokuHeuristics::forced_win }),
+    ..Tuning::plain(THREE_TO_ONE_LEAD, Aspiration { min_depth: 4, margin: 40 }, MCTS)
+};
 
-pub const SEARCH: Tuning = Tuning {
-    aspiration_min_depth: 4,
-    aspiration_margin: 40,
-
-    reverse_futility_max_depth: 8,
-    reverse_futility_margin_per_ply: 100,
-
-    razoring_max_depth: 3,
-    razoring_margin_per_ply: 300,
-
-    null_move_min_depth: 6,
-    null_move_reduction: 4,
-    null_move_depth_per_ply: 4,
-    null_move_lead_per_ply: 200,
-    null_move_max_lead_plies: 3,
-    null_move_verification_depth: 200,
-
-    static_try_max_height: 2,
-
-    internal_reduction_min_depth: 4,
-
-    late_move_count: 3,
-    root_moves_per_ply: 4,
-    futility_max_depth: 7,
-    futility_margin: 200,
-    futility_margin_per_ply: 120,
-    history_pruning_per_ply: 280,
-    history_pruning_max_depth: 6,
-    hopeless_score: MOST_SCORE + 500,
-
-    singular_min_depth: 7,
-    singular_entry_slack: 3,
-    singular_margin_per_ply: 8,
-    double_extension_margin: 100,
-
-    reduction_base: 0,
-    reduction_growth: 350,
-    reduction_at_cut_node: 1024,
-    reduction_when_not_improving: 300,
-    reduction_relief_on_pv: 1024,
-    reduction_relief_for_forcing: 0,
-    reduction_relief_for_captures: 1024,
-    history_per_reduced_ply: 300,
-    deeper_research_margin: 150,
-
-    shortest_mate_plies: 0,
-
-    three_to_one_lead: 400,
+const THREE_TO_ONE_LEAD: i32 = 400;
+const MCTS: MonteCarlo<Gomoku> = MonteCarlo {
     exploration_percent: 42,
-
-    ..Tuning::PLAIN
+    leaf_depth: 0,
+    table_move_lead: 0,
+    priors: Priors::Policy(rate_moves),
 };
 
 /// ProbCut's stages begin at these numbers of stones.

@@ -74,7 +74,6 @@ pub struct Board {
 impl Board {
     pub const START: Self = Self { own: 0x0000_0008_1000_0000, other: 0x0000_0010_0800_0000 };
 
-    #[inline(always)]
     pub fn empty_squares(self) -> u64 {
         !(self.own | self.other)
     }
@@ -85,12 +84,10 @@ impl Board {
     }
 
     /// The board after a pass.
-    #[inline(always)]
     pub fn swapped(self) -> Self {
         Self { own: self.other, other: self.own }
     }
 
-    #[inline(always)]
     pub fn after(self, square: usize, flips: u64) -> Self {
         Self { own: self.other ^ flips, other: self.own | flips | 1 << square }
     }

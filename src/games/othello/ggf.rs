@@ -14,7 +14,7 @@ const GAME_INFO: [&str; 7] = ["PC", "DT", "PB", "PW", "RE", "RB", "RW"];
 const CLOCK_TAGS: [&str; 3] = ["TI", "TB", "TW"];
 
 pub fn parse(text: &str) -> Result<Record<Othello>> {
-    read(&sgf::parse(text)?)
+    read(&sgf::parse(text).map_err(|cause| anyhow!("GGF: {cause:#}"))?)
 }
 
 pub fn read(tree: &GameTree) -> Result<Record<Othello>> {
@@ -23,15 +23,10 @@ pub fn read(tree: &GameTree) -> Result<Record<Othello>> {
     for key in CLOCK_TAGS {
         tree.tag(key).map(Allowance::parse).transpose().context(key)?;
     }
-    record
-        .tree
-        .add_tags(GAME_INFO.into_iter().chain(CLOCK_TAGS).filter_map(|key| Some((key, tree.tag(key)?))));
+    record.tree.add_tags(tree.tags(GAME_INFO.into_iter().chain(CLOCK_TAGS)));
     for node in tree.main_moves().map(|node| &tree[node]) {
-        add(&mut record, &mut game, &node.mv).context(if node.side == Some(Side::Second) {
-            "W"
-        } else {
-            "B"
-        })?;
+        let key = sgf::MOVE_KEYS[node.side.unwrap_or(Side::First) as usize];
+        add(&mut record, &mut game, &node.mv).context(key)?;
         let is_in_turn = node.side != Some(game.side_to_move()) || game.outcome().is_some();
         ensure!(is_in_turn, "{:?} is played out of turn", node.mv);
     }
@@ -53,7 +48,7 @@ fn start_of(tree: &GameTree) -> Result<Othello> {
     );
     match tree.tag("BO").map(|board| board.split_once(char::is_whitespace)) {
         None => Ok(Othello::default()),
-        Some(Some(("8", board))) => Othello::parse_board(board).map_err(|cause| anyhow!(cause)),
+        Some(Some(("8", board))) => Othello::parse_board(board),
         Some(_) => bail!("only boards of size 8 are supported"),
     }
 }
@@ -78,8 +73,7 @@ pub fn move_text(turn: &Turn<Square>) -> String {
 pub fn write(record: &Record<Othello>) -> String {
     let (given, start) = (&record.tree, &record.start);
     let mut tree = record.spelled(|_, turn| move_text(turn));
-    let info =
-        GAME_INFO.into_iter().filter_map(|key| Some((key, given.tag(key)?.trim_end_matches(":s").into())));
+    let info = given.tags(GAME_INFO).map(|(key, value)| (key, value.trim_end_matches(":s").into()));
     let clock = |key| Some((key, Allowance::parse(given.tag(key)?).ok()??.to_string()));
     let board =
         format!("8 {} {}", start.squares_text(['*', 'O', '-']), ['*', 'O'][start.side_to_move() as usize]);

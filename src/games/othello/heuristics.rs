@@ -6,7 +6,7 @@ use super::picker::OthelloPicker;
 use super::solver::Solver;
 use super::{DISC, Othello, Square, stability, tuning};
 use crate::game::{Game, Ply, Score};
-use crate::search::alphabeta::{Techniques, Tuning};
+use crate::search::alphabeta::{Tuning, nudge};
 use crate::search::{Depth, Heuristics, Solved};
 
 const HISTORY_LIMIT: i32 = 256;
@@ -29,42 +29,47 @@ impl Default for OthelloHeuristics {
 
 impl OthelloHeuristics {
     /// A move's history, in about the units of a score.
-    #[inline(always)]
     pub fn worth(&self, game: &Othello, mv: Square) -> i32 {
         let square = mv.index() % 64;
         i32::from(self.by_side[game.side_to_move() as usize][square])
             + i32::from(self.by_last_move[game.last_move().index()][square])
     }
 
-    #[inline(always)]
     fn reward(&mut self, game: &Othello, mv: Square, bonus: i32) {
         let square = mv.index() % 64;
         let by_side = &mut self.by_side[game.side_to_move() as usize][square];
         for history in [by_side, &mut self.by_last_move[game.last_move().index()][square]] {
-            *history += (bonus - i32::from(*history) * bonus.abs() / HISTORY_LIMIT) as i16;
+            nudge(history, bonus, HISTORY_LIMIT);
         }
+    }
+
+    pub(super) fn solve(&mut self, game: &Othello, alpha: Score) -> Option<Solved> {
+        // Every final margin is even.
+        let (board, alpha) = (game.board(), 2 * alpha.0.div_euclid(2 * DISC));
+        let (discs, nodes) = if game.empties() <= tuning::SOLVER_EMPTIES {
+            self.solver.test(game.level(), board, alpha)
+        } else {
+            (dispatch!(game.level(), simd => stability::ceiling_at_most(simd, board, alpha))?, 0)
+        };
+        Some(Solved { score: Score(DISC * discs), nodes })
     }
 }
 
 impl Heuristics<Othello> for OthelloHeuristics {
     type Picker = OthelloPicker;
 
-    const TECHNIQUES: Techniques = Techniques::TABLE_GRAFTS;
-    const TUNING: Tuning = tuning::SEARCH;
+    const TUNING: Tuning<Othello> = tuning::SEARCH;
     const STAGES: usize = STAGE_STARTS.len() + 1;
-    const HAS_HORIZON_MOVES: bool = false;
+    const HAS_QUIESCENCE: bool = false;
 
-    #[inline(always)]
     fn stage(game: &Othello) -> usize {
         STAGE_STARTS.iter().filter(|&&start| game.empties() <= start).count()
     }
 
-    #[inline(always)]
     fn known_bounds(_game: &Othello, _ply: Ply) -> (Score, Score) {
         (Score(-64 * DISC), Score(64 * DISC))
     }
 
-    #[inline(always)]
     fn is_forced(game: &Othello) -> bool {
         game.playable_squares() == 0
     }
@@ -74,24 +79,11 @@ impl Heuristics<Othello> for OthelloHeuristics {
         self.solver.clear();
     }
 
-    #[inline(always)]
     fn learn_cutoff(&mut self, game: &Othello, best: Square, failed: &[Square], _depth: Depth, _ply: Ply) {
         const BONUS: i32 = 32;
         if best != Square::PASS {
             self.reward(game, best, BONUS);
             failed.iter().for_each(|&mv| self.reward(game, mv, -BONUS));
         }
-    }
-
-    #[inline]
-    fn solve(&mut self, game: &Othello, alpha: Score) -> Option<Solved> {
-        // Every final margin is even.
-        let (board, alpha) = (game.board(), 2 * alpha.0.div_euclid(2 * DISC));
-        let (discs, nodes) = if game.empties() <= tuning::SOLVER_EMPTIES {
-            self.solver.test(game.level(), board, alpha)
-        } else {
-            (dispatch!(game.level(), simd => stability::ceiling_at_most(simd, board, alpha))?, 0)
-        };
-        Some(Solved { score: Score(DISC * discs), nodes })
     }
 }

@@ -1,19 +1,25 @@
 //! Othello on bitboards.
+//! What is `inline(always)` here runs inside `dispatch!`, and gets the vector unit only if it is inlined there.
 
 mod board;
 pub mod evaluation;
 pub mod ggf;
+mod gtp;
 mod heuristics;
+mod nboard;
 mod notation;
 mod picker;
+mod playing;
 mod position;
 pub mod problems;
 pub mod records;
+mod refereeing;
 pub mod sgf;
 mod solver;
 mod stability;
 #[cfg(test)]
 mod tests;
+mod training;
 mod tuning;
 mod wthor;
 

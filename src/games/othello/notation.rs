@@ -1,8 +1,10 @@
 //! Othello as text: squares, boards as in OBF, and transcripts.
 
+use anyhow::{Context, Result, anyhow, bail};
+
 use super::records::read_ggf_or_sgf;
 use super::{Board, Othello, Square};
-use crate::formats::sgf;
+use crate::formats::{Record, sgf};
 use crate::game::{Dialect, Game, Notation, NotationError, Side};
 
 const PASS_NAMES: [&str; 5] = ["pass", "pa", "ps", "--", "0000"];
@@ -63,28 +65,25 @@ impl Othello {
     }
 
     /// Reads 64 squares and the mover. Space does not count.
-    pub(super) fn parse_board(text: &str) -> Result<Self, String> {
+    pub(super) fn parse_board(text: &str) -> Result<Self> {
         let owner = |letter: char| match letter.to_ascii_uppercase() {
             'X' | '*' | 'B' => Ok(Some(Side::First)),
             'O' | '0' | 'W' => Ok(Some(Side::Second)),
             '-' | '.' | '_' => Ok(None),
-            _ => Err(format!("{letter:?} is neither a disc nor an empty square")),
+            _ => bail!("{letter:?} is neither a disc nor an empty square"),
         };
         let owners: Vec<_> =
-            text.chars().filter(|it| !it.is_whitespace()).map(owner).collect::<Result<_, _>>()?;
+            text.chars().filter(|it| !it.is_whitespace()).map(owner).collect::<Result<_>>()?;
         let (65, Some(&Some(mover))) = (owners.len(), owners.last()) else {
-            return Err(format!(
-                "a board is 64 squares and then X or O to move, not {} letters",
-                owners.len()
-            ));
+            bail!("a board is 64 squares and then X or O to move, not {} letters", owners.len());
         };
         let discs_of = |side| (0..64).filter(|&square| owners[square] == Some(side)).map(|it| 1 << it).sum();
         Ok(Self::new(Board { own: discs_of(mover), other: discs_of(!mover) }, mover))
     }
 
-    /// The moves of a transcript from the usual start, with every pass filled in.
-    pub fn parse_transcript(text: &str) -> Result<Vec<Square>, String> {
-        let (mut game, mut moves) = (Self::default(), Vec::new());
+    /// A transcript's game from the usual start, with every pass filled in.
+    pub fn parse_transcript(text: &str) -> Result<Record<Self>> {
+        let (mut game, mut record) = (Self::default(), Record::new(Self::default(), []));
         let is_filler =
             |letter: char| letter.is_whitespace() || letter.is_ascii_digit() || ".…,:)".contains(letter);
         let mut rest = text.trim_start_matches(is_filler);
@@ -98,35 +97,30 @@ impl Othello {
                 let (name, after) = rest.split_at_checked(length)?;
                 Some((Square::named(name).filter(|_| is_whole(after))?, length))
             };
-            let (mv, length) = read(4).or_else(|| read(2)).ok_or_else(|| {
-                format!(
-                    "{:?} is no move",
-                    rest.chars().take_while(|it| !it.is_whitespace()).take(8).collect::<String>()
-                )
-            })?;
-            moves.extend(
-                game.play_recorded(mv).map_err(|error| format!("{error} after {} plies", moves.len()))?,
-            );
+            let shown = || rest.chars().take_while(|it| !it.is_whitespace()).take(8).collect::<String>();
+            let (mv, length) =
+                read(4).or_else(|| read(2)).with_context(|| format!("{:?} is no move", shown()))?;
+            record.extend(&mut game, mv)?;
             rest = rest[length..].trim_start_matches(is_filler);
         }
-        Ok(moves)
+        Ok(record)
     }
 
     /// A start and the moves after it, from a transcript, an OBF line or GGF.
-    pub fn parse_line(text: &str) -> Result<(Self, Vec<Square>), String> {
+    pub fn parse_line(text: &str) -> Result<Record<Self>> {
         let text = text.trim();
         if text.starts_with('(') {
             let record =
-                sgf::parse(text).and_then(|tree| read_ggf_or_sgf(&tree)).map_err(|it| format!("{it:#}"))?;
-            return Ok((record.start.clone(), record.moves().collect()));
+                sgf::parse(text).and_then(|tree| read_ggf_or_sgf(&tree)).map_err(|it| anyhow!("{it:#}"))?;
+            return Ok(Record::new(record.start.clone(), record.moves()));
         }
         let position = text.split(';').next().unwrap_or_default();
         let has_square_name =
             position.as_bytes().windows(2).any(|pair| matches!(pair, [b'A'..=b'z', b'1'..=b'9']));
         if has_square_name {
-            Ok((Self::default(), Self::parse_transcript(position)?))
+            Self::parse_transcript(position)
         } else {
-            Ok((Self::parse_board(position)?, Vec::new()))
+            Ok(Record::new(Self::parse_board(position)?, []))
         }
     }
 }
@@ -134,10 +128,13 @@ impl Othello {
 impl Notation for Othello {
     const SIDES: [&'static str; 2] = ["black", "white"];
 
+    fn colour_index(side: Side) -> usize {
+        !side as usize
+    }
+
     fn parse_position(text: &str) -> Result<Self, NotationError> {
-        let (mut game, moves) = Self::parse_line(text).map_err(NotationError::Position)?;
-        moves.into_iter().for_each(|mv| game.play(mv));
-        Ok(game)
+        let record = Self::parse_line(text).map_err(|cause| NotationError::Position(cause.to_string()))?;
+        Ok(record.position())
     }
 
     fn position_text(&self, _dialect: Dialect) -> String {

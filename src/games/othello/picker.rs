@@ -11,7 +11,7 @@ use crate::game::{Game, Ply, Score};
 use crate::search::{Depth, Picker, Scope};
 
 /// A move needs an empty square, and a disc of each side.
-pub const MOST_MOVES: usize = 62;
+pub const MAX_MOVES: usize = 62;
 
 /// How many moves the mover has, a corner counting twice.
 #[inline(always)]
@@ -30,14 +30,14 @@ pub struct OthelloPicker {
     stage: Stage,
     table_move: Option<Square>,
     /// Each with its worth so far.
-    moves: ArrayVec<(i32, Square), MOST_MOVES>,
+    moves: ArrayVec<(i32, Square), MAX_MOVES>,
     /// How many of them still want a probe, and how deep.
     unprobed: usize,
     probe_depth: Depth,
 }
 
 impl OthelloPicker {
-    #[inline(always)]
+    #[inline]
     fn has_table_move(&mut self, game: &Othello) -> bool {
         if self.stage == Stage::TableMove && !self.table_move.is_some_and(|mv| game.is_legal(mv)) {
             (self.stage, self.table_move) = (Stage::Unranked, None);
@@ -73,13 +73,12 @@ impl OthelloPicker {
 }
 
 impl Picker<Othello> for OthelloPicker {
-    #[inline(always)]
     fn new(scope: Scope, table_move: Option<Square>, _ply: Ply) -> Self {
         let stage = if scope == Scope::All { Stage::TableMove } else { Stage::Ranked };
         Self { stage, table_move, moves: ArrayVec::new(), unprobed: 0, probe_depth: 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     fn next_probe(
         &mut self,
         game: &Othello,
@@ -93,12 +92,11 @@ impl Picker<Othello> for OthelloPicker {
         Some((self.moves[self.unprobed].1, self.probe_depth))
     }
 
-    #[inline(always)]
     fn take_probe(&mut self, score: Score) {
         self.moves[self.unprobed].0 += score.0;
     }
 
-    #[inline(always)]
+    #[inline]
     fn next(
         &mut self,
         game: &Othello,

@@ -17,24 +17,20 @@ pub struct Square(NonZeroU16);
 impl Square {
     pub const PASS: Self = Self::at(64);
 
-    #[inline(always)]
     pub const fn at(index: usize) -> Self {
         Self(NonZeroU16::MIN.saturating_add(index as u16))
     }
 
-    #[inline(always)]
     pub const fn index(self) -> usize {
         self.0.get() as usize - 1
     }
 }
 
 impl Move for Square {
-    #[inline(always)]
     fn to_bits(self) -> NonZeroU16 {
         self.0
     }
 
-    #[inline(always)]
     fn from_bits(bits: NonZeroU16) -> Self {
         Self(bits)
     }
@@ -85,27 +81,22 @@ impl Othello {
     }
 
     /// The vector instructions that this game's kernels use.
-    #[inline(always)]
     pub(super) fn level(&self) -> Level {
         self.level
     }
 
-    #[inline(always)]
     pub fn board(&self) -> Board {
         self.now.board
     }
 
-    #[inline(always)]
     pub(super) fn playable_squares(&self) -> u64 {
         self.now.moves
     }
 
-    #[inline(always)]
     pub fn empties(&self) -> u32 {
         self.now.empties
     }
 
-    #[inline(always)]
     pub(super) fn last_move(&self) -> Square {
         self.now.last
     }
@@ -122,7 +113,6 @@ impl Othello {
         dispatch!(self.level, simd => board.moves(simd)) != 0
     }
 
-    #[inline(always)]
     pub fn must_pass(&self) -> bool {
         self.now.moves == 0 && self.has_square(!self.now.mover)
     }
@@ -133,13 +123,11 @@ impl Game for Othello {
 
     const NAME: &'static str = "othello";
 
-    #[inline(always)]
     fn side_to_move(&self) -> Side {
         self.now.mover
     }
 
-    #[inline(always)]
-    fn key(&self) -> u64 {
+    fn zobrist_key(&self) -> u64 {
         self.now.board.hash()
     }
 
@@ -151,12 +139,11 @@ impl Game for Othello {
         squares(self.now.moves).map(Square::at).for_each(visit);
     }
 
-    #[inline]
     fn count_moves(&self) -> usize {
         self.now.moves.count_ones() as usize + usize::from(self.must_pass())
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_legal(&self, mv: Square) -> bool {
         if mv.index() < 64 {
             self.now.moves >> mv.index() & 1 == 1
@@ -165,7 +152,7 @@ impl Game for Othello {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn play(&mut self, mv: Square) {
         self.earlier.push(self.now);
         let now = &mut self.now;
@@ -178,12 +165,10 @@ impl Game for Othello {
         });
     }
 
-    #[inline(always)]
     fn undo(&mut self) {
         self.now = self.earlier.pop().expect("there is a move to undo");
     }
 
-    #[inline]
     fn outcome(&self) -> Option<Outcome> {
         (self.now.moves == 0 && !self.must_pass())
             .then(|| Outcome::Margin(Score(DISC * self.board().final_margin())))
@@ -193,12 +178,10 @@ impl Game for Othello {
         self.earlier.clear();
     }
 
-    #[inline(always)]
     fn is_pass(mv: Square) -> bool {
         mv == Square::PASS
     }
 
-    #[inline(always)]
     fn plies_to_end(&self) -> Option<usize> {
         Some(self.now.empties as usize)
     }

@@ -12,10 +12,18 @@ impl Recorded for Othello {
     const EXTENSION: &'static str = "ggf";
     /// GGF has no tag for this, and strict readers refuse unknown ones; its `CO` is a comment on the game.
     const ANNOTATOR_TAG: &'static str = "CO";
+    const OWN_EXTENSIONS: &'static [&'static str] = &["obf", "ggf", "wtb"];
+
+    /// GoGui does not say which game it has saved, but few moves are legal in Othello.
+    fn claims_sgf(tree: &GameTree) -> bool {
+        match tree.tag("GM") {
+            Some(game) => game == sgf::GAME_TYPE || game.parse::<u32>().is_err() && is_ggf(tree),
+            None => tree.tag("SZ") == Some("8") && sgf::read(tree).is_ok(),
+        }
+    }
 
     fn read_line(&self, text: &str) -> Result<Record<Self>> {
-        let (start, moves) = Self::parse_line(without_margin(text)).map_err(|cause| anyhow!(cause))?;
-        Ok(Record::new(start, moves))
+        Self::parse_line(without_margin(text))
     }
 
     fn read_problem(&self, line: &str) -> Result<Problem<Self>> {
@@ -100,9 +108,7 @@ pub fn read_ggf_or_sgf(tree: &GameTree) -> Result<Record<Othello>> {
 fn read_pgn(tree: GameTree) -> Result<Record<Othello>> {
     let is_count = |word: &&str| word.split('-').all(|discs| discs.parse::<u8>().is_ok());
     let words = tree.main_moves().map(|node| tree[node].mv.as_str()).filter(|word| !is_count(word));
-    let moves =
-        Othello::parse_transcript(&words.collect::<Vec<_>>().join(" ")).map_err(|cause| anyhow!(cause))?;
-    let mut record = Record::new(Othello::default(), moves);
+    let mut record = Othello::parse_transcript(&words.collect::<Vec<_>>().join(" "))?;
     let renamed = [("PC", "Event"), ("DT", "Date"), ("PB", "Black"), ("PW", "White")];
     record.tree.add_tags(renamed.into_iter().filter_map(|(key, name)| Some((key, tree.tag(name)?))));
     Ok(record)

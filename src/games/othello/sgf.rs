@@ -38,7 +38,7 @@ fn replay(tree: &GameTree, is_flipped: bool) -> Result<Record<Othello>> {
         Side::Second => Othello::new(board.swapped(), mover),
     };
     let mut record = Record::new(game.clone(), []);
-    record.tree.add_tags(GAME_INFO.into_iter().filter_map(|key| Some((key, tree.tag(key)?))));
+    record.tree.add_tags(tree.tags(GAME_INFO));
     for node in tree.main_moves().map(|node| &tree[node]) {
         let mv = match node.mv.as_str() {
             "" | "tt" => Some(Square::PASS),

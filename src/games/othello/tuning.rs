@@ -1,24 +1,31 @@
-//! Every tunable number of the Othello search.
+//! The techniques of the Othello search, and every tunable number.
 
-use super::DISC;
+use super::heuristics::OthelloHeuristics;
+use super::{DISC, Othello};
 use crate::search::Depth;
-use crate::search::alphabeta::Tuning;
+use crate::search::alphabeta::tuning::*;
 
-pub const SEARCH: Tuning = Tuning {
-    aspiration_min_depth: 4,
-    aspiration_margin: 3 * DISC / 2,
+pub const SEARCH: Tuning<Othello> = Tuning {
     table_min_depth: 2,
-    probcut_levels: 2,
+    probcut_nesting: 1,
     probe_window_margin: 4 * DISC,
-    sharing_min_depth: 6,
-    final_score_step: 2 * DISC,
-    endgame_lead: 12,
-    solved_at_once: 18,
-    three_to_one_lead: 12 * DISC,
+    endgame: Some(Endgame {
+        solve: OthelloHeuristics::solve,
+        score_step: 2 * DISC,
+        lead: 12,
+        solved_at_once: 18,
+        leaf_plies: 8,
+    }),
+    work_sharing: Some(WorkSharing { min_depth: 6 }),
+    ..Tuning::plain(THREE_TO_ONE_LEAD, Aspiration { min_depth: 4, margin: 3 * DISC / 2 }, MCTS)
+};
+
+const THREE_TO_ONE_LEAD: i32 = 12 * DISC;
+const MCTS: MonteCarlo<Othello> = MonteCarlo {
     exploration_percent: 42,
-    leaf_solving_plies: 8,
-    prior_scale: 3 * DISC,
-    ..Tuning::PLAIN
+    leaf_depth: 0,
+    table_move_lead: 0,
+    priors: Priors::Evaluation { scale: 3 * DISC },
 };
 
 /// The solver takes over from the shared search at this many empty squares.

@@ -1,27 +1,39 @@
 //! The Go Text Protocol, version 2, as Quarry and GoGui speak it. One command is answered before the next is read.
 
+mod board;
+mod client;
 mod clock;
-mod gomoku;
 mod load;
-mod othello;
 mod syntax;
-mod table;
 
 use std::time::Instant;
 
+pub use self::board::{Board, Common, GtpRules, Moves, Position};
 use self::clock::Timer;
-use self::syntax::{PASS, Request, Response, colour, number, seconds};
-use self::table::Table;
-use super::conversation::{Frontend, Link};
-use super::lines::Line;
-use super::one_line;
+pub use self::syntax::{PASS, Response};
+use self::syntax::{Request, colour, number, seconds};
+use super::{Features, Frontend, Line, Link, Protocol, Registry, Urgent, one_line, starts_with_word};
 use crate::engine::options::{Effect, OptionError, Options};
-use crate::engine::{Command, Event, Go, Info};
-use crate::game::{Notation, Side};
-use crate::games::gomoku::{Gomoku, Size};
-use crate::games::othello::Othello;
-use crate::games::{GameName, Variant};
+use crate::engine::{BoardSize, Catalogue, Command, Event, Go, Info, Variant};
+use crate::game::Side;
 
+pub static GTP: Protocol = Protocol {
+    name: "gtp",
+    recognises: |text| is_command(text) && !text.eq_ignore_ascii_case("quit"),
+    urgency: |line| {
+        let without_id = line.text.trim_start_matches(|sign: char| sign.is_ascii_digit()).trim_start();
+        starts_with_word(without_id, "quit").then_some(Urgent::Quit)
+    },
+    frontend: |options, registry, link| Box::new(Gtp::new(&options, registry, link)),
+    connect: |process, terms| Ok(Box::new(client::Gtp::connect(process, terms)?)),
+    untold_limit: |limits| {
+        limits.move_time().filter(|time| time.as_secs() == 0).map(|_| "a movetime under a second")
+    },
+    features: Features::COUNTS_ANSWERS.union(Features::SETS_OPTIONS),
+};
+
+const UNSUPPORTED_GAME: &str = "unsupported game";
+const COLOURS: [&str; 2] = ["black", "white"];
 const COMMANDS: &str = "\
     protocol_version name version known_command list_commands quit boardsize clear_board komi play genmove undo \
     time_settings time_left final_score final_status_list loadsgf reg_genmove showboard list_games set_game \
@@ -33,7 +45,7 @@ fn is_known(name: &str) -> bool {
 }
 
 /// Only in GTP does a line begin with a number.
-pub fn is_command(text: &str) -> bool {
+fn is_command(text: &str) -> bool {
     Request::parse(text)
         .is_some_and(|request| is_known(&request.name) || !request.id.is_empty() && !request.name.is_empty())
 }
@@ -49,9 +61,12 @@ enum Pending {
     },
 }
 
-pub struct Gtp {
+struct Gtp {
+    games: Catalogue,
+    registry: Registry,
+    rules: &'static GtpRules,
     variant: Variant,
-    table: Table,
+    board: Board,
     /// What a game begins with, and each side's time in this one.
     fresh_timer: Timer,
     timers: [Timer; 2],
@@ -65,11 +80,15 @@ pub struct Gtp {
 }
 
 impl Gtp {
-    pub(super) fn new(variant: Variant, link: &mut Link) -> Self {
+    fn new(&Options { games, variant, .. }: &Options, registry: Registry, link: &mut Link) -> Self {
+        let rules = registry.gtp_rules(variant.game).expect("the game was checked against the protocol");
         link.send(Command::Relay(String::new()));
         Self {
             variant,
-            table: fresh_table(variant),
+            games,
+            registry,
+            rules,
+            board: (rules.fresh_board)(variant),
             fresh_timer: Timer::default(),
             timers: Default::default(),
             id: String::new(),
@@ -80,36 +99,36 @@ impl Gtp {
         }
     }
 
-    /// The commands that change nothing. `None` for any other.
-    fn tell(&self, request: &Request) -> Option<Response> {
-        let Self { table, .. } = self;
-        Some(Ok(match request.name.as_str() {
+    /// The commands that change nothing.
+    fn tell(&self, request: &Request) -> Response {
+        let Self { board, .. } = self;
+        Ok(match request.name.as_str() {
             "protocol_version" => "2".into(),
             "name" => "Sigmacut".into(),
             "version" => env!("CARGO_PKG_VERSION").into(),
-            "known_command" => return Some(request.words::<1>().map(|[name]| is_known(name).to_string())),
+            "known_command" => is_known(request.words::<1>()?[0]).to_string(),
             "list_commands" => COMMANDS.replace(' ', "\n"),
-            "list_games" => "Othello\nGomoku".into(),
-            "showboard" => format!("\n{}", table.position.drawing()),
-            "final_score" => return Some(table.score().ok_or_else(|| "cannot score".into())),
-            "final_status_list" => match request.arguments.as_str() {
-                "alive" => return Some(table.vertices(&table.position.occupied(), "\n")),
-                "dead" | "seki" => String::new(),
-                _ => return Some(Err("syntax error: the statuses are alive, dead and seki".into())),
-            },
-            "gogui-rules_game_id" => table.position.title().into(),
-            "gogui-rules_board" => table.position.rows().join("\n"),
-            "gogui-rules_board_size" => table.position.rows().len().to_string(),
-            "gogui-rules_legal_moves" => return Some(table.vertices(&table.position.move_names(), " ")),
-            "gogui-rules_side_to_move" => Othello::SIDES[table.position.mover() as usize].into(),
-            "gogui-rules_final_result" => table.score().unwrap_or_else(|| "The game is not over.".into()),
-            "gogui-rules_captured_count" if self.variant.game == GameName::Othello => table.counts(),
-            "gogui-rules_captured_count" => "0 0".into(),
-            "sigmacut-last_search" => {
-                return Some(self.last_search.as_ref().map(summary).ok_or_else(|| "no search yet".into()));
+            "list_games" => {
+                self.registry.gtp_games().map(|(_, rules)| rules.titles[0]).collect::<Vec<_>>().join("\n")
             }
-            _ => return None,
-        }))
+            "showboard" => format!("\n{}", board.position.drawing()),
+            "final_score" => board.score().ok_or("cannot score")?,
+            "final_status_list" => match request.arguments.as_str() {
+                "alive" => board.occupied().join("\n"),
+                "dead" | "seki" => String::new(),
+                _ => return Err("syntax error: the statuses are alive, dead and seki".into()),
+            },
+            "gogui-rules_game_id" => self.rules.titles[0].into(),
+            "gogui-rules_board" => board.position.rows().join("\n"),
+            "gogui-rules_board_size" => board.position.rows().len().to_string(),
+            "gogui-rules_legal_moves" => board.legal_moves()?.join(" "),
+            "gogui-rules_side_to_move" => COLOURS[board.position.mover() as usize].into(),
+            "gogui-rules_final_result" => board.score().unwrap_or_else(|| "The game is not over.".into()),
+            "gogui-rules_captured_count" if self.rules.counts_stones => board.counts(),
+            "gogui-rules_captured_count" => "0 0".into(),
+            "sigmacut-last_search" => summary(self.last_search.as_ref().ok_or("no search yet")?),
+            _ => return Err("unknown command".into()),
+        })
     }
 
     /// Leaves something pending if the answer is the engine's to give.
@@ -119,29 +138,24 @@ impl Gtp {
                 self.has_quit = true;
                 link.send(Command::Quit(Instant::now()));
             }
-            "set_game" => match request.arguments.to_lowercase().as_str() {
-                "othello" | "reversi" => {
-                    self.start(Variant { game: GameName::Othello, ..self.variant }, link)
-                }
-                "gomoku" => self.start(Variant { game: GameName::Gomoku, ..self.variant }, link),
-                _ => return Err("unsupported game".into()),
-            },
+            "set_game" => {
+                let is_meant = |title: &&str| title.eq_ignore_ascii_case(&request.arguments);
+                let found = self.registry.gtp_games().find(|(_, rules)| rules.titles.iter().any(is_meant));
+                self.start(Variant { game: found.ok_or(UNSUPPORTED_GAME)?.0, ..self.variant }, link)?;
+            }
             "boardsize" => {
                 let length = usize::try_from(number::<i64>(request.words::<1>()?[0])?).unwrap_or(0);
-                match (self.variant.game, Size::new(length, length)) {
-                    (GameName::Gomoku, Ok(size)) => self.start(Variant { size, ..self.variant }, link),
-                    (GameName::Othello, _) if length == othello::SIZE => self.start(self.variant, link),
-                    _ => return Err("unacceptable size".into()),
-                }
+                let resized = (self.rules.resized)(self.variant, BoardSize { width: length, height: length });
+                self.start(resized.ok_or("unacceptable size")?, link)?;
             }
-            "clear_board" => self.start(self.variant, link),
+            "clear_board" => self.start(self.variant, link)?,
             // Clients send Go's komi whatever the game.
             "komi" => drop(number::<f64>(request.words::<1>()?[0])?),
             "play" => {
                 let [side, mv] = request.words()?;
-                self.table.play(colour(side)?, mv).map_err(|cause| fixed_reply("illegal move", &cause))?;
+                self.board.play(colour(side)?, mv).map_err(|cause| fixed_reply("illegal move", &cause))?;
             }
-            "undo" => self.table.undo()?,
+            "undo" => self.board.undo()?,
             "genmove" | "reg_genmove" => {
                 return self.think(colour(request.words::<1>()?[0])?, request.name == "genmove", link);
             }
@@ -156,41 +170,37 @@ impl Gtp {
             }
             "loadsgf" => self.load(request)?,
             "sigmacut-set" => self.set(&request.arguments, link)?,
-            _ => return Err("unknown command".into()),
+            _ => return self.tell(request),
         }
         Ok(String::new())
     }
 
     fn load(&mut self, request: &Request) -> Response<()> {
         request.words::<1>()?;
-        self.table = load::load(&request.arguments, self.variant)
+        self.board = load::load(&request.arguments, self.rules, self.variant)
             .map_err(|cause| fixed_reply("cannot load file", &format!("{}: {cause:#}", request.arguments)))?;
-        if self.variant.game == GameName::Gomoku {
-            let rows = self.table.position.rows();
-            self.variant.size = Size::new(rows[0].len(), rows.len())?;
-        }
+        self.variant = (self.rules.resized)(self.variant, self.board.size()).unwrap_or(self.variant);
         Ok(())
     }
 
-    fn start(&mut self, variant: Variant, link: &mut Link) {
+    fn start(&mut self, variant: Variant, link: &mut Link) -> Response<()> {
+        self.rules = self.registry.gtp_rules(variant.game).ok_or(UNSUPPORTED_GAME)?;
         if std::mem::replace(&mut self.variant, variant).game != variant.game {
             link.send(Command::SetOption { name: "UCI_Variant".into(), value: variant.in_uci().1.into() });
         }
-        (self.table, self.timers) = (fresh_table(variant), [self.fresh_timer; 2]);
+        (self.board, self.timers) = ((self.rules.fresh_board)(variant), [self.fresh_timer; 2]);
         self.wait_for(Command::NewGame, link);
+        Ok(())
     }
 
     /// Both the name and the value may hold spaces, so the name is the first run of words that is one.
     fn set(&mut self, text: &str, link: &mut Link) -> Response<()> {
         let ends = text.match_indices(char::is_whitespace).map(|(end, _)| end).take(8).chain([text.len()]);
         for (name, value) in ends.map(|end| text.split_at(end)) {
-            let mut options = Options::default();
+            let mut options = Options::new(self.games);
             options.variant = self.variant;
             match options.set(name, value) {
-                Ok(Effect::ChangeGame) if options.variant.game == GameName::Chess => {
-                    return Err("unsupported game".into());
-                }
-                Ok(Effect::ChangeGame) => self.start(options.variant, link),
+                Ok(Effect::ChangeGame) => self.start(options.variant, link)?,
                 Ok(_) => self.wait_for(Command::SetOption { name: name.into(), value: value.into() }, link),
                 Err(OptionError::Unknown(_)) => continue,
                 Err(error) => return Err(error.to_string()),
@@ -209,20 +219,19 @@ impl Gtp {
 
     fn think(&mut self, side: Side, is_played: bool, link: &mut Link) -> Response {
         let asked = Instant::now();
-        let Some(question) = self.table.position.question(side)? else {
+        let Some(question) = self.board.position.question(side)? else {
             return self.choose(side, PASS.into(), is_played, asked);
         };
         link.send(question);
-        link.send(Command::Go(
-            Go { limits: self.timers[side as usize].limits(), lines: Some(1), ..Go::default() }.into(),
-        ));
+        let limits = self.timers[side as usize].limits();
+        link.send(Command::Go(Go { limits, lines: Some(1), ..Go::default() }.into()));
         self.pending = Some(Pending::Move { side, is_played, asked });
         Ok(String::new())
     }
 
     fn choose(&mut self, side: Side, vertex: String, is_played: bool, asked: Instant) -> Response {
         if is_played {
-            self.table.play(side, &vertex)?;
+            self.board.play(side, &vertex)?;
             self.timers[side as usize].charge(asked.elapsed());
         }
         Ok(vertex)
@@ -236,13 +245,6 @@ impl Gtp {
     }
 }
 
-fn fresh_table(variant: Variant) -> Table {
-    match variant.game {
-        GameName::Gomoku => Table::new(variant.start::<Gomoku>()),
-        _ => Table::new(Othello::default()),
-    }
-}
-
 /// Clients compare some of GTP's errors word for word, so their cause goes to the log.
 fn fixed_reply(text: &str, cause: &str) -> String {
     log::warn!("{text}: {cause}");
@@ -250,20 +252,15 @@ fn fixed_reply(text: &str, cause: &str) -> String {
 }
 
 fn summary(Info { depth, certainty, lines, nodes, .. }: &Info) -> String {
-    format!(
-        "score {} depth {depth} certainty {certainty} nodes {nodes} pv {}",
-        lines[0].score,
-        lines[0].moves.join(" ")
-    )
+    let (score, moves) = (lines[0].score, lines[0].moves.join(" "));
+    format!("score {score} depth {depth} certainty {certainty} nodes {nodes} pv {moves}")
 }
 
 impl Frontend for Gtp {
     fn hear(&mut self, line: &Line, link: &mut Link) {
         let Some(request) = Request::parse(&line.text) else { return };
         self.id.clone_from(&request.id);
-        let response = line
-            .ensure_whole()
-            .and_then(|()| self.tell(&request).unwrap_or_else(|| self.obey(&request, link)));
+        let response = line.ensure_whole().and_then(|()| self.obey(&request, link));
         if self.pending.is_none() {
             self.respond(response, link);
         }
@@ -272,7 +269,7 @@ impl Frontend for Gtp {
     fn report(&mut self, event: Event, link: &mut Link) {
         match (event, self.pending.take()) {
             (Event::BestMove { mv, .. }, Some(Pending::Move { side, is_played, asked })) => {
-                let mv = self.table.position.vertex(&mv.unwrap_or_default());
+                let mv = self.board.position.vertex(&mv.unwrap_or_default());
                 let response = mv.and_then(|mv| self.choose(side, mv, is_played, asked));
                 self.respond(response, link);
             }

@@ -7,7 +7,7 @@ use crate::game::Side;
 use crate::protocol::split_word;
 
 /// A year: no time is longer, so that no sum of times overflows.
-const MOST_SECONDS: f64 = 31_536_000.0;
+const MAX_SECONDS: f64 = 31_536_000.0;
 
 pub const PASS: &str = "pass";
 
@@ -56,6 +56,6 @@ pub fn number<T: FromStr>(word: &str) -> Response<T> {
 
 /// A negative time counts as none.
 pub fn seconds(word: &str) -> Response<Duration> {
-    let time = Duration::try_from_secs_f64(number::<f64>(word)?.clamp(0.0, MOST_SECONDS));
+    let time = Duration::try_from_secs_f64(number::<f64>(word)?.clamp(0.0, MAX_SECONDS));
     time.map_err(|_| format!("syntax error: {word:?} is no time"))
 }

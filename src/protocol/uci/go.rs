@@ -10,9 +10,9 @@ const FLAGS: [&str; 3] = ["infinite", "ponder", "searchmoves"];
 const NUMBERED: [&str; 10] =
     ["wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate", "perft"];
 /// Thirty years: longer times are cut to this, so that no sum of them overflows.
-const MOST_MILLISECONDS: u64 = 1_000_000_000_000;
+const MAX_MILLISECONDS: u64 = 1_000_000_000_000;
 /// A line of rubbish gets no more complaints than this.
-const MOST_COMPLAINTS: usize = 4;
+const MAX_COMPLAINTS: usize = 4;
 
 /// Complaints about the words that make no sense, then the command that the others make.
 pub fn parse(text: &str) -> Vec<Command> {
@@ -45,15 +45,13 @@ pub fn parse(text: &str) -> Vec<Command> {
         go.limits.move_time = Some(Duration::ZERO);
     }
     let command = perft.map_or_else(|| Command::Go(go.into()), Command::Perft);
-    faults.into_iter().take(MOST_COMPLAINTS).map(complaint).chain([command]).collect()
+    faults.into_iter().take(MAX_COMPLAINTS).map(complaint).chain([command]).collect()
 }
 
 /// The `go` that is answered at once.
 pub fn at_once() -> Command {
-    Command::Go(
-        Go { limits: Limits { move_time: Some(Duration::ZERO), ..Limits::default() }, ..Go::default() }
-            .into(),
-    )
+    let limits = Limits { move_time: Some(Duration::ZERO), ..Limits::default() };
+    Command::Go(Go { limits, ..Go::default() }.into())
 }
 
 /// A negative number counts as zero, a fraction is rounded down, and a huge number is as large as can be.
@@ -68,7 +66,7 @@ fn narrow(value: u64) -> u32 {
 }
 
 fn set_limit(go: &mut Go, name: &str, value: u64) {
-    let time = Duration::from_millis(value.min(MOST_MILLISECONDS));
+    let time = Duration::from_millis(value.min(MAX_MILLISECONDS));
     match name {
         "wtime" => go.remaining[0] = Some(time),
         "btime" => go.remaining[1] = Some(time),
@@ -127,7 +125,7 @@ mod tests {
     #[test]
     fn numbers_out_of_range_are_brought_into_it() {
         let go = read("wtime -50 btime 99999999999999999999999 movetime 2.5");
-        assert_eq!(go.remaining, [Some(ms(0)), Some(ms(MOST_MILLISECONDS))]);
+        assert_eq!(go.remaining, [Some(ms(0)), Some(ms(MAX_MILLISECONDS))]);
         assert_eq!(go.limits.move_time, Some(ms(2)));
     }
 

@@ -7,9 +7,8 @@ use vampirc_uci::{UciMessage, parse_strict};
 use super::{complaint, go, output};
 use crate::engine::options::Options;
 use crate::engine::{Command, Setup};
-use crate::protocol::backlog::Urgent;
 use crate::protocol::lines::{Flaw, Line};
-use crate::protocol::split_word;
+use crate::protocol::{Urgent, split_word};
 use crate::search::MAX_DEPTH;
 
 const KEYWORDS: [&str; 11] = [

@@ -1,22 +1,32 @@
-//! The Universal Chess Interface.
+//! UCI, for any game.
 //!
 //! vampirc-uci reads the simple commands and writes the replies. It is not given `position`, `go` or
 //! `setoption`: it drops limits that come together, panics on `movestogo 300`, cuts move lists short
-//! without a word, refuses Chess960 castling rights, and ends an option's name at the word "Value".
+//! without a word, refuses castling rights that name a file, and ends an option's name at the word "Value".
 
+mod client;
 mod go;
 mod input;
 mod output;
 
-pub use self::input::{is_command, ready_ok, urgency};
-use super::conversation::{Frontend, Link};
-use super::lines::Line;
+pub use self::input::ready_ok;
+use super::{Features, Frontend, Line, Link, Protocol};
 use crate::engine::options::Options;
 use crate::engine::{Command, Event};
 
-pub struct Uci {
+pub static UCI: Protocol = Protocol {
+    name: "uci",
+    recognises: input::is_command,
+    urgency: input::urgency,
+    frontend: |options, _, _| Box::new(Uci { options }),
+    connect: |process, terms| Ok(Box::new(client::Uci::connect(process, terms)?)),
+    untold_limit: |_| None,
+    features: Features::PONDERS.union(Features::SETS_OPTIONS).union(Features::LIMITS_DEPTH),
+};
+
+struct Uci {
     /// As they are declared to the client.
-    pub options: Options,
+    options: Options,
 }
 
 impl Frontend for Uci {

@@ -6,7 +6,7 @@ use vampirc_uci::{UciInfoAttribute as Attribute, UciMessage, UciOptionConfig};
 
 use crate::engine::bench::nodes_per_second;
 use crate::engine::options::{Options, Value};
-use crate::engine::{Event, Info, Shown, ShownLine};
+use crate::engine::{DisplayedLine, DisplayedScore, Event, Info};
 use crate::protocol::one_line;
 use crate::search::{Bound, Certainty};
 
@@ -69,15 +69,15 @@ pub fn render(event: Event) -> String {
     }
 }
 
-fn variation(info: &Info, number: usize, line: &ShownLine) -> UciMessage {
+fn variation(info: &Info, number: usize, line: &DisplayedLine) -> UciMessage {
     let bound = match line.bound {
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
         Bound::Exact => "",
     };
     let score = match line.score {
-        Shown::Centipawns(value) => format!("cp {value}{bound}"),
-        Shown::Mate(moves) => format!("mate {moves}{bound}"),
+        DisplayedScore::Centipawns(value) => format!("cp {value}{bound}"),
+        DisplayedScore::Mate(moves) => format!("mate {moves}{bound}"),
     };
     let mut attributes = vec![
         Attribute::Depth(info.depth as u8),
@@ -118,8 +118,11 @@ mod tests {
     #[test]
     fn an_info_line_carries_every_field_and_only_a_true_bound() {
         let line =
-            |score, bound| ShownLine { score, bound, wdl: Some([1, 2, 997]), moves: vec!["e2e4".into()] };
-        let lines = vec![line(Shown::Centipawns(-5), Bound::Upper), line(Shown::Mate(-3), Bound::Exact)];
+            |score, bound| DisplayedLine { score, bound, wdl: Some([1, 2, 997]), moves: vec!["e2e4".into()] };
+        let lines = vec![
+            line(DisplayedScore::Centipawns(-5), Bound::Upper),
+            line(DisplayedScore::Mate(-3), Bound::Exact),
+        ];
         let elapsed = Duration::from_millis(500);
         let info = Info {
             depth: 9,
@@ -145,7 +148,7 @@ mod tests {
     fn a_message_stays_on_one_short_line() {
         assert_eq!(render(Event::Error("a\rbestmove a1a1".into())), "info string ERROR a bestmove a1a1");
         assert!(
-            render(Event::Error("é".repeat(9999))).chars().count() < 2 * crate::protocol::MOST_MESSAGE_CHARS
+            render(Event::Error("é".repeat(9999))).chars().count() < 2 * crate::protocol::MAX_MESSAGE_CHARS
         );
     }
 }

@@ -3,7 +3,21 @@
 
 use super::Search;
 use crate::game::Score;
-use crate::search::{Heuristics, Searchable, Window};
+use crate::search::{Depth, Searchable, Window};
+
+pub struct Attack<G> {
+    /// Whether the mover may be lost to an attack however well it stands otherwise.
+    pub is_under_attack: fn(&G) -> bool,
+    /// An attack is looked for in a ply more for each of an iteration's depth beyond this, up to `plies`.
+    pub start_depth: Depth,
+    pub plies: i32,
+    /// How far beyond the window the defender must be.
+    pub min_lead: i32,
+    /// The defender's null search is at least this deep, so that it sees a threat of mate.
+    pub null_move_depth: Depth,
+    /// The attacker's forcing moves are reduced by this much less.
+    pub reduction_relief: i32,
+}
 
 /// The mover's part in such an attack.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,19 +30,17 @@ pub(super) enum Role {
 
 impl<G: Searchable> Search<'_, G> {
     /// `evaluation` is `None` for a forced mover.
-    #[inline(always)]
     pub(super) fn role_in_attack(&mut self, window: Window, evaluation: Option<Score>) -> Option<Role> {
-        let plies = self.tuning().attack_plies.min(self.root_depth - self.tuning().attack_start_depth);
-        if self.tuning().attack_plies == 0 || self.ply as i32 >= plies {
+        let attack = self.tuning().attack.as_ref()?;
+        if self.ply as i32 >= attack.plies.min(self.root_depth - attack.start_depth) {
             return None;
         }
-        let least_lead = self.tuning().attack_min_lead;
-        self.under_attack[self.ply] = G::Heuristics::is_under_attack(&self.game);
-        if evaluation? - window.beta >= least_lead {
+        self.under_attack[self.ply] = (attack.is_under_attack)(&self.game);
+        if evaluation? - window.beta >= attack.min_lead {
             self.under_attack[self.ply].then_some(Role::Defender)
         } else {
             let was_attacking = self.ply > 0 && self.under_attack[self.ply - 1];
-            (was_attacking && window.alpha - evaluation? >= least_lead).then_some(Role::Attacker)
+            (was_attacking && window.alpha - evaluation? >= attack.min_lead).then_some(Role::Attacker)
         }
     }
 }

@@ -5,13 +5,11 @@ use std::cmp::Reverse;
 use super::iterations::Iteration;
 use super::mate_sweep::shortest_mate;
 use super::root::{CHATTER_DELAY, RootMove};
-use super::table::Selectivity;
+use super::transposition::Selectivity;
 use super::{Search, Searched, Techniques};
 use crate::game::{Ply, Score};
 use crate::search::clock::Trend;
-use crate::search::{
-    Bound, Certainty, Depth, Effort, Evaluator, Heuristics, Limits, Line, Report, Request, Searchable,
-};
+use crate::search::{Bound, Certainty, Depth, Effort, Evaluator, Limits, Line, Report, Request, Searchable};
 
 /// On a clock, a mate is played once an iteration this many plies beyond twice its length has confirmed it.
 const MATE_CONFIRMATION_PLIES: usize = 8;
@@ -22,7 +20,7 @@ const ONLY_MOVE_DEPTH: Depth = 8;
 /// The root's look for a forced win gets one node for every so many of the search's.
 const NODES_PER_THREAT_NODE: u64 = 4;
 /// That look cannot be stopped, so it is kept to a few milliseconds.
-const MOST_THREAT_NODES: u64 = 50_000;
+const MAX_THREAT_NODES: u64 = 50_000;
 
 /// What the search would answer if it were stopped now.
 struct Answer<M> {
@@ -74,7 +72,7 @@ impl<G: Searchable> Search<'_, G> {
                 is_settled: roots.len() == 1 && depth >= ONLY_MOVE_DEPTH
                     || self.is_confirmed_mate(roots[0].line.score, depth),
             };
-            let any_mate_will_do = self.tuning().shortest_mate_plies == 0;
+            let any_mate_will_do = self.tuning().mates.shortest_within.is_none();
             if is_reached(&request.limits, &report, any_mate_will_do)
                 || !self.watch.allows_iteration(report.nodes, trend)
             {
@@ -157,7 +155,7 @@ impl<G: Searchable> Search<'_, G> {
     /// and finds one. Being the shortest, it ends the search.
     fn overlooked_mate(&mut self, roots: &[RootMove<G::Move>], former_nodes: u64) -> Option<Line<G::Move>> {
         let is_due = |(nodes, _): &&(u64, Ply)| (former_nodes + 1..=self.nodes).contains(nodes);
-        let &(_, plies) = Self::TUNING.mate_sweeps.iter().rfind(is_due)?;
+        let &(_, plies) = self.tuning().mates.sweeps.iter().rfind(is_due)?;
         let plies = roots[0].line.score.mate_distance().map_or(plies, |known| plies.min(known - 1));
         let moves: Vec<_> = roots.iter().map(RootMove::mv).collect();
         shortest_mate(&self.game.clone(), &moves, plies, &mut || {
@@ -175,8 +173,8 @@ impl<G: Searchable> Search<'_, G> {
         if !self.uses(Techniques::THREAT_SEARCH) || lines.len() > 1 || lines[0].score.is_win() {
             return None;
         }
-        let effort = Effort::Nodes((self.nodes / NODES_PER_THREAT_NODE).min(MOST_THREAT_NODES));
-        let moves = self.worker.heuristics.forced_win(&mut self.game, effort, &mut self.nodes)?;
+        let effort = Effort::Nodes((self.nodes / NODES_PER_THREAT_NODE).min(MAX_THREAT_NODES));
+        let moves = self.forced_line(effort)?;
         let is_wanted = roots.iter().any(|root| root.mv() == moves[0]);
         is_wanted.then(|| Line { score: Score::mate_in(moves.len()), bound: Bound::Exact, moves })
     }
@@ -185,18 +183,19 @@ impl<G: Searchable> Search<'_, G> {
         let is_confirmed = |plies| depth as usize >= 2 * plies + MATE_CONFIRMATION_PLIES;
         score
             .mate_distance()
-            .is_some_and(|plies| self.tuning().shortest_mate_plies == 0 || is_confirmed(plies))
+            .is_some_and(|plies| self.tuning().mates.shortest_within.is_none() || is_confirmed(plies))
+    }
+
+    /// The longest line that was searched, or that is reported.
+    pub fn selective_depth_with(&self, lines: &[Line<G::Move>]) -> Ply {
+        lines.iter().map(|line| line.moves.len()).fold(self.selective_depth, Ply::max)
     }
 
     fn report(&mut self, answer: &Answer<G::Move>) -> Report<G::Move> {
         Report {
             depth: answer.iteration.depth,
             certainty: answer.iteration.certainty,
-            selective_depth: answer
-                .lines
-                .iter()
-                .map(|line| line.moves.len())
-                .fold(self.selective_depth, usize::max),
+            selective_depth: self.selective_depth_with(&answer.lines),
             lines: answer.lines.clone(),
             nodes: self.total_nodes(),
             oracle_hits: self.oracle_hits(),

@@ -2,18 +2,30 @@
 
 use super::Search;
 use super::node::Node;
-use super::table::{Entry, Selectivity};
+use super::transposition::{Entry, Selectivity};
 use crate::game::Score;
-use crate::search::{Bound, Depth, Heuristics, Searchable, Window};
+use crate::search::{Bound, Depth, Heuristics, Searchable, Solved, Window};
+
+/// For a game whose end is a known number of plies away.
+pub struct Endgame<G: Searchable> {
+    /// Proves on which side of a score the final margin lies, if the game's own solver can do so in an instant.
+    pub solve: fn(&mut G::Heuristics, &G, Score) -> Option<Solved>,
+    /// Final margins are multiples of this.
+    pub score_step: i32,
+    /// The iterations go to the end of the game once their depth is this near to it.
+    pub lead: Depth,
+    /// An endgame of this many plies takes so little time that the clock keeps none for it.
+    pub solved_at_once: Depth,
+    /// Monte-Carlo search solves a leaf that is this near to the end.
+    pub leaf_plies: Depth,
+}
 
 impl<G: Searchable> Search<'_, G> {
-    #[inline(always)]
     pub(super) fn is_solving(&self, depth: Depth) -> bool {
         self.game.plies_to_end().is_some_and(|plies| plies as Depth <= depth)
     }
 
     /// How selective a search of this depth from here may be.
-    #[inline(always)]
     pub(super) fn selectivity_at(&self, depth: Depth) -> Selectivity {
         if self.is_solving(depth) {
             Selectivity::new(false, self.endgame_threshold)
@@ -23,24 +35,25 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// Settles a null-window node by the game's own solver, or by what the table knows of its children.
-    #[inline(always)]
     pub(super) fn settle_endgame(&mut self, window: Window, depth: Depth) -> Option<Score> {
-        if let Some(solved) = self.worker.heuristics.solve(&self.game, window.alpha) {
+        if let Some(endgame) = &self.tuning().endgame
+            && let Some(solved) = (endgame.solve)(&mut self.worker.heuristics, &self.game, window.alpha)
+        {
             self.nodes += solved.nodes;
             return Some(solved.score);
         }
-        self.transposition_cutoff(window, depth)
+        self.enhanced_transposition_cutoff(window, depth)
     }
 
-    /// A move into a position that is already known to be good enough.
-    fn transposition_cutoff(&mut self, window: Window, depth: Depth) -> Option<Score> {
+    /// Enhanced transposition cutoff (ETC): a move into a position that is already known to be good enough.
+    fn enhanced_transposition_cutoff(&mut self, window: Window, depth: Depth) -> Option<Score> {
         let mut moves = std::mem::take(&mut self.worker.scratch);
         moves.clear();
         self.game.for_each_move(|mv| moves.push(mv));
         // All the slots are asked for before any is waited for.
         for &mv in &moves {
             self.game.play(mv);
-            self.table.prefetch(self.game.key());
+            self.table.prefetch(self.game.zobrist_key());
             self.game.undo();
         }
         let found = moves.iter().filter(|&&mv| !G::is_pass(mv)).find_map(|&mv| {
@@ -56,16 +69,19 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// How selective the search of a finished node really was: an endgame in which nothing was cut is exact.
-    #[inline(always)]
     pub(super) fn selectivity_of(&self, node: &Node<G::Move>) -> Selectivity {
         let is_proven = self.is_solving(node.depth) && node.earlier_doubts == self.doubts;
         if is_proven { Selectivity::EXACT } else { self.selectivity_at(node.depth) }
     }
 
+    pub(super) fn final_score_step() -> i32 {
+        G::Heuristics::TUNING.endgame.map_or(1, |endgame| endgame.score_step)
+    }
+
     /// The nearest final margin at or beyond `score` on the side of `bound`, and the point halfway from it to
     /// the nearest on the other side.
     pub(super) fn on_final_margins(score: Score, bound: Bound) -> (Score, Score) {
-        let step = Self::TUNING.final_score_step;
+        let step = Self::final_score_step();
         let outward = if bound == Bound::Lower { -1 } else { 1 };
         let margin = Score(outward * step * (outward * score.0).div_euclid(step));
         (margin, margin + outward * step / 2)

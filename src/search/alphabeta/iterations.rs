@@ -1,7 +1,7 @@
 //! The iterations of a search: rising depths and then, if the end of the game is in reach, rising certainty.
 
+use super::Search;
 use super::settings::last_depth;
-use super::{Search, Tuning};
 use crate::search::{Certainty, Depth, Heuristics, Limits, Searchable};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,9 +19,10 @@ impl<G: Searchable> Search<'_, G> {
         let Some((end, goal)) = end.zip(goal).filter(|&(_, goal)| goal > Certainty::Estimate) else {
             return estimates(end.map_or(last_depth, |end| last_depth.min(end - 1))).collect();
         };
-        let Tuning { endgame_lead, .. } = *self.tuning();
+        let (lead, solved_at_once) =
+            self.tuning().endgame.as_ref().map_or((0, 0), |it| (it.lead, it.solved_at_once));
         let can_cut = !self.shared.settings.probcut.tries(G::Heuristics::STAGES, end - 1).is_empty();
-        // A search that is sure to reach its goal needs only the steps that make it faster.
+        // Without a clock no step in between is ever the answer, so only those that speed up the last are taken.
         let is_worthwhile = |step: &Certainty| match *step {
             Certainty::Probable(_) if !can_cut => false,
             _ if limits.solve.is_none() || limits.clock.is_some() => true,
@@ -29,11 +30,10 @@ impl<G: Searchable> Search<'_, G> {
         };
         let mut steps: Vec<_> =
             Certainty::STEPS.into_iter().filter(|step| *step <= goal).filter(is_worthwhile).collect();
-        if steps.is_empty() && end <= self.tuning().solved_at_once {
+        if steps.is_empty() && end <= solved_at_once {
             steps.push(Certainty::Exact);
         }
-        let last_estimate =
-            if steps.is_empty() { last_depth } else { last_depth.min((end - endgame_lead).max(1)) };
+        let last_estimate = if steps.is_empty() { last_depth } else { last_depth.min((end - lead).max(1)) };
         let endgame = steps.into_iter().map(|certainty| Iteration { depth: end, certainty });
         estimates(last_estimate.min(end - 1)).chain(endgame).collect()
     }

@@ -1,33 +1,43 @@
-//! Iterative-deepening NegaScout with Multi-ProbCut.
+//! Iterative-deepening principal variation search with Multi-ProbCut.
 //!
 //! `deepening` drives `root`, which searches each move with `node`. A node tries `pruning` and `probcut`,
-//! then searches its `moves`, down to the `horizon`.
+//! then searches its `moves`, with `move_pruning`, `extensions` and `reductions`, down to `quiescence`.
+//! A game's `tuning` says which techniques it has.
 
 mod attack;
 mod deepening;
 mod endgame;
-mod horizon;
+mod extensions;
+mod history;
 mod iterations;
 pub mod mate_sweep;
+mod move_pruning;
 mod moves;
 mod node;
 pub mod probcut;
 mod pruning;
+mod quiescence;
+mod reductions;
 pub mod reference;
 mod root;
 mod settings;
 mod state;
-mod table;
-mod tuning;
+mod transposition;
+#[cfg(feature = "tune")]
+mod tunables;
+pub mod tuning;
 mod turns;
 mod watch;
 
+pub use history::nudge;
 pub use probcut::Recorder;
 pub(super) use root::RootMove;
 pub use settings::{Settings, Techniques};
 pub(super) use state::{Search, Shared, Worker};
-pub use table::AllocationError;
-pub(super) use table::Table;
+pub use transposition::AllocationError;
+pub(super) use transposition::TranspositionTable;
+#[cfg(feature = "tune")]
+pub use tunables::{Tunable, tunables};
 pub use tuning::Tuning;
 pub(super) use watch::Watch;
 

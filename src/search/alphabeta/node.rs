@@ -4,13 +4,13 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::attack::Role;
-use super::table::{Entry, Selectivity};
+use super::transposition::{Entry, Selectivity};
 use super::{Search, Searched, Techniques};
-use crate::game::{MAX_PLY, Score};
+use crate::game::{MAX_PLY, Ply, Score};
 use crate::search::{Bound, Depth, Evaluator, Heuristics, Oracle, Searchable, Window};
 
 /// With a draw by rule this near, stored scores may come from paths on which it was not.
-const DRAW_RULE_HORIZON: usize = 10;
+const DRAW_RULE_MARGIN: usize = 10;
 /// An exact value is stored as if searched this much deeper than asked.
 const ORACLE_DEPTH_BONUS: Depth = 6;
 
@@ -19,7 +19,7 @@ pub(super) struct Node<M> {
     pub window: Window,
     pub depth: Depth,
     /// The node is expected to fail high.
-    pub expects_cut: bool,
+    pub is_cut_node: bool,
     pub is_forced: bool,
     /// The node is, or once was, on a principal variation.
     pub was_pv: bool,
@@ -62,16 +62,15 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// The fail-soft score of the current position. Only `PV` nodes have an open window.
-    #[inline(always)]
     pub(super) fn search<const PV: bool>(
         &mut self,
         window: Window,
         depth: Depth,
-        expects_cut: bool,
+        is_cut_node: bool,
     ) -> Searched {
         if depth > 0 {
-            self.search_node::<PV>(window, depth, expects_cut)
-        } else if G::Heuristics::HAS_HORIZON_MOVES || G::Heuristics::is_forced(&self.game) {
+            self.search_node::<PV>(window, depth, is_cut_node)
+        } else if G::Heuristics::HAS_QUIESCENCE || G::Heuristics::is_forced(&self.game) {
             self.quiesce::<PV>(window)
         } else {
             self.enter::<PV>()?;
@@ -79,7 +78,7 @@ impl<G: Searchable> Search<'_, G> {
         }
     }
 
-    fn search_node<const PV: bool>(&mut self, window: Window, depth: Depth, expects_cut: bool) -> Searched {
+    fn search_node<const PV: bool>(&mut self, window: Window, depth: Depth, is_cut_node: bool) -> Searched {
         self.enter::<PV>()?;
         let window = match self.narrow(window) {
             Break(score) => return Ok(score),
@@ -96,7 +95,7 @@ impl<G: Searchable> Search<'_, G> {
         {
             return Ok(score);
         }
-        let mut node = self.assess::<PV>(window, depth, expects_cut, entry);
+        let mut node = self.assess::<PV>(window, depth, is_cut_node, entry);
         self.learn_from_last_move(&node);
         let oracle_says = self.consult_oracle();
         if let Some((score, bound)) = oracle_says
@@ -120,13 +119,12 @@ impl<G: Searchable> Search<'_, G> {
             _ => {}
         }
         let bound = window.bound_of(best.score);
-        self.learn_evaluation_error(&node, &best, bound);
+        self.learn_correction(&node, &best, bound);
         self.store(&node, node.depth, best.score, bound, best.mv);
         Ok(best.score)
     }
 
     /// Narrows the window to what the position can be worth, or settles the node without a search.
-    #[inline(always)]
     pub(super) fn narrow(&mut self, window: Window) -> ControlFlow<Score, Window> {
         let (least, most) = G::Heuristics::known_bounds(&self.game, self.ply);
         if least == most || least >= window.beta {
@@ -141,11 +139,15 @@ impl<G: Searchable> Search<'_, G> {
         }
     }
 
+    fn plies_until_draw(&self) -> Ply {
+        self.tuning().draw_rules.as_ref().map_or(Ply::MAX, |rules| (rules.plies_left)(&self.game))
+    }
+
     /// The table's entry, without its score if that does not hold for this search and this path.
     #[inline(always)]
     pub(super) fn probe_table(&self, depth: Depth) -> Option<Entry<G::Move>> {
-        let mut entry = self.table.probe(self.game.key())?;
-        let comes_too_late = |plies| plies > G::Heuristics::plies_until_draw(&self.game);
+        let mut entry = self.table.probe(self.game.zobrist_key())?;
+        let comes_too_late = |plies| plies > self.plies_until_draw();
         if !entry.selectivity.answers(self.selectivity_at(depth))
             || entry.score.mate_distance().is_some_and(comes_too_late)
         {
@@ -155,7 +157,6 @@ impl<G: Searchable> Search<'_, G> {
         Some(entry)
     }
 
-    #[inline(always)]
     pub(super) fn table_cutoff(
         &mut self,
         entry: Option<Entry<G::Move>>,
@@ -167,19 +168,18 @@ impl<G: Searchable> Search<'_, G> {
             if self.uses(Techniques::TABLE_GRAFTS) { entry.depth >= depth } else { entry.depth == depth };
         let answers = is_deep_enough
             && window.is_answered_by(entry.score, entry.bound?)
-            && G::Heuristics::plies_until_draw(&self.game) > DRAW_RULE_HORIZON;
+            && self.plies_until_draw() > DRAW_RULE_MARGIN;
         self.doubts +=
             u64::from(answers && self.is_solving(depth) && entry.selectivity != Selectivity::EXACT);
         answers.then_some(entry.score)
     }
 
     /// Evaluates the position and gathers what the later steps ask about it.
-    #[inline(always)]
     pub(super) fn assess<const PV: bool>(
         &mut self,
         window: Window,
         depth: Depth,
-        expects_cut: bool,
+        is_cut_node: bool,
         entry: Option<Entry<G::Move>>,
     ) -> Node<G::Move> {
         let is_forced = G::Heuristics::is_forced(&self.game);
@@ -193,7 +193,7 @@ impl<G: Searchable> Search<'_, G> {
             role: if depth > 0 { self.role_in_attack(window, self.evaluations[self.ply]) } else { None },
             window,
             depth,
-            expects_cut,
+            is_cut_node,
             is_forced,
             was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
             is_improving: !is_forced && self.is_improving(evaluation),
@@ -208,17 +208,19 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// The raw and the corrected evaluation.
-    #[inline(always)]
     fn evaluate(&mut self, entry: Option<Entry<G::Move>>) -> (Score, Score) {
         let raw = match entry {
             Some(entry) => entry.evaluation,
             None => self.worker.evaluator.evaluate(&self.game),
         };
-        let corrects = self.uses(Techniques::CORRECTION_HISTORY);
-        (raw, if corrects { self.worker.heuristics.corrected(&self.game, raw) } else { raw })
+        match &self.tuning().correction_history {
+            Some(history) if self.uses(Techniques::CORRECTION_HISTORY) => {
+                (raw, (history.corrected)(&self.worker.heuristics, &self.game, raw))
+            }
+            _ => (raw, raw),
+        }
     }
 
-    #[inline(always)]
     fn estimate(&self, entry: Option<Entry<G::Move>>, evaluation: Score) -> Score {
         match entry {
             Some(Entry { score, bound: Some(bound), .. })
@@ -232,13 +234,11 @@ impl<G: Searchable> Search<'_, G> {
         }
     }
 
-    #[inline(always)]
     fn is_improving(&self, evaluation: Score) -> bool {
         let plies_ago = |plies| self.evaluations[self.ply.checked_sub(plies)?];
         plies_ago(2).or_else(|| plies_ago(4)).is_none_or(|earlier| evaluation > earlier)
     }
 
-    #[inline(always)]
     fn consult_oracle(&mut self) -> Option<(Score, Bound)> {
         if !self.consults_oracle {
             return None;
@@ -246,39 +246,6 @@ impl<G: Searchable> Search<'_, G> {
         let known = self.shared.oracle.probe(&mut self.game, self.ply)?;
         self.shared.counters.oracle_hits.fetch_add(1, Relaxed);
         Some(known)
-    }
-
-    /// Without a table move the ordering is poor; a shallower search finds one for the next visit.
-    #[inline(always)]
-    fn internal_reduction<const PV: bool>(&self, node: &Node<G::Move>) -> Depth {
-        Depth::from(
-            self.uses(Techniques::INTERNAL_REDUCTIONS)
-                && (PV || node.expects_cut)
-                && node.table_move.is_none()
-                && node.depth >= self.tuning().internal_reduction_min_depth,
-        )
-    }
-
-    /// Only on a first visit, or the moves of the principal variations would be rewarded again and again.
-    #[inline(always)]
-    fn learn_from_last_move(&mut self, node: &Node<G::Move>) {
-        if node.entry.is_none()
-            && let [.., Some(before), Some(now)] = self.evaluations[..=self.ply]
-        {
-            self.worker.heuristics.learn_gain(&self.game, -now - before, self.ply);
-        }
-    }
-
-    #[inline(always)]
-    fn learn_evaluation_error(&mut self, node: &Node<G::Move>, best: &Best<G::Move>, bound: Bound) {
-        if self.uses(Techniques::CORRECTION_HISTORY)
-            && !node.is_forced
-            && !best.score.is_decided()
-            && bound.improves_on(best.score, node.evaluation)
-            && best.mv.is_none_or(|mv| G::Heuristics::is_quiet(&self.game, mv))
-        {
-            self.worker.heuristics.learn_error(&self.game, best.score - node.evaluation, node.depth);
-        }
     }
 
     #[inline(always)]
@@ -300,7 +267,7 @@ impl<G: Searchable> Search<'_, G> {
             selectivity: self.selectivity_of(node),
         };
         if node.was_pv || self.is_worth_the_table(depth) {
-            self.table.store(self.game.key(), entry);
+            self.table.store(self.game.zobrist_key(), entry);
         }
     }
 }

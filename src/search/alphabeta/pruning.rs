@@ -6,8 +6,37 @@ use super::{Search, Searched, Techniques};
 use crate::game::Score;
 use crate::search::{Depth, Heuristics, Searchable, Window};
 
+/// Reverse futility pruning: so far above beta that the few plies left will not bring the node down.
+pub struct ReverseFutility {
+    pub max_depth: Depth,
+    pub margin_per_ply: i32,
+}
+
+/// Razoring: so far below alpha that only the moves of quiescence could help, and they do not.
+pub struct Razoring {
+    pub max_depth: Depth,
+    pub margin_per_ply: i32,
+}
+
+/// Null-move pruning: above beta even if the opponent may move twice.
+pub struct NullMove<G> {
+    /// Whether moving is nearly sure to be better than not moving.
+    pub is_safe: fn(&G) -> bool,
+    /// Gives the turn away, to be taken back by `undo`.
+    pub play: fn(&mut G),
+    pub min_depth: Depth,
+    pub min_lead: i32,
+    pub reduction: Depth,
+    /// The null search is a ply shallower for each so many plies of depth.
+    pub depth_per_ply: Depth,
+    /// It is also a ply shallower for each such lead over beta, up to `max_lead_plies`.
+    pub lead_per_ply: i32,
+    pub max_lead_plies: Depth,
+    /// From here on a cut is verified by a search without null moves, against zugzwang.
+    pub verification_depth: Depth,
+}
+
 impl<G: Searchable> Search<'_, G> {
-    #[inline(always)]
     pub(super) fn prune_node(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
         if node.is_forced || node.window.alpha.is_decided() || node.window.beta.is_decided() {
             return Ok(self.threat_search(node));
@@ -25,7 +54,6 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// A forced win that is short enough.
-    #[inline(always)]
     fn threat_search(&mut self, node: &Node<G::Move>) -> Option<Score> {
         if !self.uses(Techniques::THREAT_SEARCH) || node.is_forced {
             return None;
@@ -33,29 +61,26 @@ impl<G: Searchable> Search<'_, G> {
         self.forced_win::<false>().filter(|&score| score >= node.window.beta)
     }
 
-    /// So far above beta that the few plies left will not bring it down.
-    #[inline(always)]
     fn reverse_futility(&mut self, node: &Node<G::Move>) -> Option<Score> {
         let lead = node.estimate - node.window.beta;
         if !G::Heuristics::TECHNIQUES.prunes() || lead < 0 || node.role == Some(Role::Defender) {
             return None;
         }
         let is_enough = self.static_try(node).unwrap_or_else(|| {
-            let plies = node.depth - Depth::from(node.is_improving);
+            let Some(futility) = &self.tuning().reverse_futility else { return false };
             self.uses(Techniques::REVERSE_FUTILITY)
-                && node.depth <= self.tuning().reverse_futility_max_depth
-                && lead >= self.tuning().reverse_futility_margin_per_ply * plies
+                && node.depth <= futility.max_depth
+                && lead >= futility.margin_per_ply * (node.depth - Depth::from(node.is_improving))
         });
         is_enough.then(|| node.window.beta + lead / 2)
     }
 
-    /// So far below alpha that only the moves of the horizon could help, and they do not.
-    #[inline(always)]
     fn razor(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
+        let Some(razoring) = &self.tuning().razoring else { return Ok(None) };
         if !self.uses(Techniques::RAZORING)
-            || node.depth > self.tuning().razoring_max_depth
+            || node.depth > razoring.max_depth
             || node.role == Some(Role::Attacker)
-            || node.estimate + self.tuning().razoring_margin_per_ply * node.depth > node.window.alpha
+            || node.estimate + razoring.margin_per_ply * node.depth > node.window.alpha
         {
             return Ok(None);
         }
@@ -63,33 +88,30 @@ impl<G: Searchable> Search<'_, G> {
         Ok((score <= node.window.alpha).then_some(score))
     }
 
-    /// Above beta even if the opponent may move twice.
-    #[inline(always)]
     fn null_move(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
-        let tuning = self.tuning();
+        let Some(null_move) = &self.tuning().null_move else { return Ok(None) };
         let beta = node.window.beta;
         if !self.uses(Techniques::NULL_MOVE)
-            || node.depth < tuning.null_move_min_depth
-            || node.estimate < beta + tuning.null_move_min_lead
+            || node.depth < null_move.min_depth
+            || node.estimate < beta + null_move.min_lead
             || self.ply < self.null_move_min_ply
-            || !G::Heuristics::null_move_is_safe(&self.game)
+            || !(null_move.is_safe)(&self.game)
         {
             return Ok(None);
         }
-        let for_lead =
-            ((node.estimate - beta) / tuning.null_move_lead_per_ply).min(tuning.null_move_max_lead_plies);
-        let depth =
-            node.depth - tuning.null_move_reduction - node.depth / tuning.null_move_depth_per_ply - for_lead;
-        let depth = match node.role {
-            Some(Role::Defender) => depth.max(tuning.null_move_depth_under_attack.min(node.depth - 2)),
+        let for_lead = ((node.estimate - beta) / null_move.lead_per_ply).min(null_move.max_lead_plies);
+        let depth = node.depth - null_move.reduction - node.depth / null_move.depth_per_ply - for_lead;
+        let depth = match (&self.tuning().attack, node.role) {
+            (Some(attack), Some(Role::Defender)) => depth.max(attack.null_move_depth.min(node.depth - 2)),
             _ => depth,
         };
-        self.play_null_move();
-        let score = -self.search::<false>(-node.window, depth, !node.expects_cut)?;
+        (null_move.play)(&mut self.game);
+        self.table.prefetch(self.game.zobrist_key());
+        self.descend();
+        let score = -self.search::<false>(-node.window, depth, !node.is_cut_node)?;
         self.undo();
         let holds = score >= beta
-            && (node.depth < tuning.null_move_verification_depth
-                || self.holds_without_null_move(beta, depth)?);
+            && (node.depth < null_move.verification_depth || self.holds_without_null_move(beta, depth)?);
         Ok(holds.then_some(if score.is_decided() { beta } else { score }))
     }
 

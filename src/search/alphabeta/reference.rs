@@ -27,14 +27,17 @@ impl<G: Searchable> Tree<G> {
         if ply > 0 && least == most {
             return least;
         }
-        let may_stand = ply >= MAX_PLY || depth <= 0 && !G::Heuristics::is_forced(&self.game);
-        let mut best = may_stand.then(|| self.evaluator.evaluate(&self.game));
-        if may_stand
-            && let Some(line) = self.heuristics.forced_win(&mut self.game, Effort::Quick, &mut self.nodes)
+        let may_stand_pat = ply >= MAX_PLY || depth <= 0 && !G::Heuristics::is_forced(&self.game);
+        let mut best = may_stand_pat.then(|| self.evaluator.evaluate(&self.game));
+        if may_stand_pat
+            && let Some(threats) = G::Heuristics::TUNING.threat_search
+            && let Some(line) =
+                (threats.forced_win)(&mut self.heuristics, &mut self.game, Effort::Quick, &mut self.nodes)
         {
             return Score::mate_in(ply + line.len());
         }
-        let mut picker = PickerOf::<G>::new(if may_stand { Scope::Horizon } else { Scope::All }, None, ply);
+        let scope = if may_stand_pat { Scope::Quiescence } else { Scope::All };
+        let mut picker = PickerOf::<G>::new(scope, None, ply);
         while ply < MAX_PLY
             && best < Some(window.beta)
             && let Some(mv) = picker.next(&self.game, &self.heuristics, &mut self.evaluator)

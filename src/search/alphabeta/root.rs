@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::moves::PickerOf;
-use super::{Search, Searched, Shared, Tuning};
+use super::{Search, Searched, Shared};
 use crate::game::Score;
 use crate::search::{
     Bound, Depth, Heuristics, Line, Oracle, Picker, Request, RootVerdict, Scope, Searchable, Window,
@@ -13,6 +13,12 @@ use crate::search::{
 
 /// Bounds and current moves are news only in a search that has run this long.
 pub(super) const CHATTER_DELAY: Duration = Duration::from_millis(1000);
+
+/// Aspiration windows: an iteration starts with a narrow window around the last one's score.
+pub struct Aspiration {
+    pub min_depth: Depth,
+    pub margin: i32,
+}
 
 /// A root move and what the search has found out about it.
 #[derive(Clone, Debug)]
@@ -67,10 +73,8 @@ impl<G: Searchable> Search<'_, G> {
     pub(super) fn order_root_moves(&mut self, roots: &mut [RootMove<G::Move>]) {
         self.worker.heuristics.survey(&self.game, 0);
         let mut picker = PickerOf::<G>::new(Scope::All, self.table_move(), 0);
-        let order: Vec<_> = std::iter::from_fn(|| {
-            picker.next(&self.game, &self.worker.heuristics, &mut self.worker.evaluator)
-        })
-        .collect();
+        let next = || picker.next(&self.game, &self.worker.heuristics, &mut self.worker.evaluator);
+        let order: Vec<_> = std::iter::from_fn(next).collect();
         let place = |root: &RootMove<_>| order.iter().position(|&mv| mv == root.mv()).unwrap_or(order.len());
         roots.sort_by_cached_key(|root| (Reverse(root.rank()), place(root)));
     }
@@ -85,15 +89,15 @@ impl<G: Searchable> Search<'_, G> {
         mut on_bound: impl FnMut(&mut Self, Line<G::Move>),
     ) -> Searched<()> {
         let is_solving = self.is_solving(self.root_depth);
-        let Tuning { aspiration_margin, aspiration_min_depth, final_score_step: step, .. } = *self.tuning();
+        let (aspiration, step) = (&self.tuning().aspiration, Self::final_score_step());
         // An endgame's first window holds one final margin alone.
         let (guess, mut margin) = if is_solving {
             (Self::on_final_margins(guess + step / 2, Bound::Upper).0, step / 2)
         } else {
-            (guess, aspiration_margin)
+            (guess, aspiration.margin)
         };
         let mut window = Window::FULL;
-        if self.root_depth >= aspiration_min_depth && !guess.is_decided() {
+        if self.root_depth >= aspiration.min_depth && !guess.is_decided() {
             window = Window { alpha: widened(guess - margin), beta: widened(guess + margin) };
         }
         let mut fail_highs = 0;
@@ -146,17 +150,9 @@ impl<G: Searchable> Search<'_, G> {
 
     /// A move that keeps failing high is confirmed at less depth; this is a reduction like any other.
     fn relief_after(&self, fail_highs: Depth) -> Depth {
-        const MOST_PLIES: Depth = 3;
+        const MAX_PLIES: Depth = 3;
         let reduces = self.uses(super::Techniques::INTERNAL_REDUCTIONS);
-        if reduces { fail_highs.min(MOST_PLIES).min(self.root_depth - 1) } else { 0 }
-    }
-
-    fn is_too_late_for_root(&self, mv: G::Move, index: usize, depth: Depth) -> bool {
-        let per_ply = self.tuning().root_moves_per_ply;
-        self.uses(super::Techniques::LATE_MOVE_PRUNING)
-            && per_ply > 0
-            && index as i32 >= per_ply * (depth + 1)
-            && G::Heuristics::is_quiet(&self.game, mv)
+        if reduces { fail_highs.min(MAX_PLIES).min(self.root_depth - 1) } else { 0 }
     }
 
     /// Searches `roots` in order. Each move that raises alpha goes to the front at once, so that an
@@ -172,7 +168,7 @@ impl<G: Searchable> Search<'_, G> {
         let mut best_score = -Score::INFINITE;
         for index in 0..roots.len() {
             let mv = roots[index].mv();
-            if self.is_too_late_for_root(mv, index, depth) && !best_score.is_loss() {
+            if self.is_late_root_move(mv, index, depth) && !best_score.is_loss() {
                 continue;
             }
             if self.watch.elapsed() >= CHATTER_DELAY {

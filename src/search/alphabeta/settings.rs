@@ -1,12 +1,11 @@
 //! Which techniques a search uses.
 
 use super::probcut::Plan;
-use super::table::Selectivity;
 use crate::search::{Depth, Limits, MAX_DEPTH};
 
 bitflags::bitflags! {
     /// Every technique but ProbCut that can change the value of a search.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Techniques: u16 {
         const NULL_MOVE = 1;
         const REVERSE_FUTILITY = 1 << 1;
@@ -22,7 +21,7 @@ bitflags::bitflags! {
         const CORRECTION_HISTORY = 1 << 11;
         /// A table entry may answer a search shallower than its own.
         const TABLE_GRAFTS = 1 << 12;
-        /// A forced win is looked for at inner nodes too, and not only at the horizon.
+        /// A forced win is looked for at inner nodes too, and not only in quiescence.
         const THREAT_SEARCH = 1 << 13;
     }
 }
@@ -54,6 +53,10 @@ impl Techniques {
         ("ThreatSearch", Self::THREAT_SEARCH),
     ];
 
+    pub(super) const fn with(self, other: Self, wanted: bool) -> Self {
+        if wanted { self.union(other) } else { self }
+    }
+
     pub fn prunes(self) -> bool {
         self.intersects(Self::HEURISTIC_PRUNING)
     }
@@ -72,31 +75,22 @@ impl Techniques {
 const SELECTIVE_MATE_SLACK: Depth = 13;
 
 /// How a search prunes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub techniques: Techniques,
     pub probcut: Plan,
-    /// In place of the game's own.
+    /// Numbers in place of the game's own.
     #[cfg(feature = "tune")]
-    pub tuning: Option<super::Tuning>,
+    pub tuning: Option<Vec<super::Tunable>>,
 }
 
 impl Settings {
     pub fn without_probcut(techniques: Techniques) -> Self {
-        Self {
-            techniques,
-            probcut: Plan::default(),
-            #[cfg(feature = "tune")]
-            tuning: None,
-        }
+        Self { techniques, ..Self::default() }
     }
 
     pub(in crate::search) fn for_limits(&self, limits: &Limits) -> Self {
         if limits.seeks_short_mate() { Self::without_probcut(Techniques::TABLE_GRAFTS) } else { self.clone() }
-    }
-
-    pub(super) fn selectivity(&self, available: Techniques) -> Selectivity {
-        Selectivity::new((self.techniques & available).prunes(), self.probcut.threshold())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::table::{Selectivity, Table};
+use super::transposition::{Selectivity, TranspositionTable};
 use super::turns::Claims;
 use super::watch::{NODES_OF_GRACE, Watch};
 use super::{Interrupted, Recorder, Searched, Settings, Techniques, Tuning};
@@ -12,13 +12,15 @@ use crate::search::{Depth, Evaluator, Heuristics, Searchable};
 
 /// What all threads of one search share.
 pub struct Shared<'a, G: Searchable> {
-    pub(super) table: &'a Table,
+    pub(super) table: &'a TranspositionTable,
     pub(super) oracle: &'a G::Oracle,
     pub(super) settings: &'a Settings,
     /// The one flag that every node polls.
     pub stop: AtomicBool,
     pub(super) counters: Counters,
     pub(super) claims: Claims,
+    #[cfg(feature = "tune")]
+    tuning: Tuning<G>,
 }
 
 /// On a cache line of their own, as threads write them while the rest is only read.
@@ -30,10 +32,22 @@ pub(super) struct Counters {
 }
 
 impl<'a, G: Searchable> Shared<'a, G> {
-    pub fn new(table: &'a Table, oracle: &'a G::Oracle, settings: &'a Settings, threads: usize) -> Self {
-        let claims =
-            Claims::new(if G::Heuristics::TUNING.sharing_min_depth < Depth::MAX { threads } else { 1 });
-        Self { table, oracle, settings, stop: AtomicBool::new(false), counters: Counters::default(), claims }
+    pub fn new(
+        table: &'a TranspositionTable,
+        oracle: &'a G::Oracle,
+        settings: &'a Settings,
+        threads: usize,
+    ) -> Self {
+        Self {
+            table,
+            oracle,
+            settings,
+            stop: AtomicBool::new(false),
+            counters: Counters::default(),
+            claims: Claims::new(if G::Heuristics::TUNING.work_sharing.is_some() { threads } else { 1 }),
+            #[cfg(feature = "tune")]
+            tuning: G::Heuristics::TUNING.with(settings.tuning.as_deref().unwrap_or_default()),
+        }
     }
 }
 
@@ -41,7 +55,7 @@ impl<'a, G: Searchable> Shared<'a, G> {
 pub struct Worker<G: Searchable> {
     pub evaluator: G::Evaluator,
     pub recorder: Option<Recorder<G>>,
-    pub(super) heuristics: G::Heuristics,
+    pub heuristics: G::Heuristics,
     /// The best line found from each ply of the current one.
     pub(super) variations: Vec<Vec<G::Move>>,
     /// Room for one node's moves.
@@ -59,10 +73,6 @@ impl<G: Searchable> Worker<G> {
             scratch: Vec::new(),
         }
     }
-
-    pub fn clear(&mut self) {
-        self.heuristics.clear();
-    }
 }
 
 /// One thread's search of one position.
@@ -70,13 +80,13 @@ pub struct Search<'a, G: Searchable> {
     pub game: G,
     pub worker: &'a mut Worker<G>,
     pub(super) shared: &'a Shared<'a, G>,
-    pub(super) table: &'a Table,
+    pub(super) table: &'a TranspositionTable,
     pub watch: Watch<'a, G::Move>,
     techniques: Techniques,
     pub(super) selectivity: Selectivity,
     pub ply: Ply,
     pub(super) root_depth: Depth,
-    pub selective_depth: Ply,
+    pub(super) selective_depth: Ply,
     /// The corrected evaluation at each ply of the current line; `None` where the mover was forced.
     pub(super) evaluations: [Option<Score>; MAX_PLY + 1],
     /// Whether the mover was under attack at each of the first plies of the current line.
@@ -98,8 +108,6 @@ pub struct Search<'a, G: Searchable> {
 }
 
 impl<'a, G: Searchable> Search<'a, G> {
-    pub(super) const TUNING: Tuning = G::Heuristics::TUNING;
-
     pub fn new(
         game: &G,
         worker: &'a mut Worker<G>,
@@ -107,14 +115,15 @@ impl<'a, G: Searchable> Search<'a, G> {
         watch: Watch<'a, G::Move>,
     ) -> Self {
         worker.evaluator.reset(game);
+        let techniques = shared.settings.techniques & G::Heuristics::TECHNIQUES;
         Self {
             game: game.clone(),
             worker,
             shared,
             table: shared.table,
             watch,
-            techniques: shared.settings.techniques,
-            selectivity: shared.settings.selectivity(G::Heuristics::TECHNIQUES),
+            techniques,
+            selectivity: Selectivity::new(techniques.prunes(), shared.settings.probcut.threshold()),
             ply: 0,
             root_depth: 0,
             selective_depth: 0,
@@ -132,34 +141,29 @@ impl<'a, G: Searchable> Search<'a, G> {
     }
 
     /// Constants, unless the build is one for tuning them.
-    #[inline(always)]
-    pub fn tuning(&self) -> &'a Tuning {
+    pub fn tuning(&self) -> &'a Tuning<G> {
         #[cfg(feature = "tune")]
-        if let Some(tuning) = &self.shared.settings.tuning {
-            return tuning;
-        }
-        &Self::TUNING
+        return &self.shared.tuning;
+        #[cfg(not(feature = "tune"))]
+        &G::Heuristics::TUNING
     }
 
-    #[inline(always)]
     pub(super) fn uses(&self, technique: Techniques) -> bool {
         G::Heuristics::TECHNIQUES.contains(technique) && self.techniques.contains(technique)
     }
 
-    #[inline(always)]
     pub fn play(&mut self, mv: G::Move) {
-        if let Some(key) = G::Heuristics::foreseen_key(&self.game, mv) {
+        if let Some(key) = G::Heuristics::key_after(&self.game, mv) {
             self.table.prefetch(key);
             self.game.play(mv);
         } else {
             self.game.play(mv);
-            self.table.prefetch(self.game.key());
+            self.table.prefetch(self.game.zobrist_key());
         }
         self.descend();
     }
 
     /// Plays a move after which `depth` is left, and so fetches the table's entry only if it will be read.
-    #[inline(always)]
     pub(super) fn play_leaving(&mut self, mv: G::Move, depth: Depth) {
         if self.is_worth_the_table(depth) {
             self.play(mv);
@@ -169,26 +173,16 @@ impl<'a, G: Searchable> Search<'a, G> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn is_worth_the_table(&self, depth: Depth) -> bool {
         depth.max(0) >= self.tuning().table_min_depth
     }
 
-    #[inline(always)]
-    pub(super) fn play_null_move(&mut self) {
-        G::Heuristics::play_null_move(&mut self.game);
-        self.table.prefetch(self.game.key());
-        self.descend();
-    }
-
-    #[inline(always)]
-    fn descend(&mut self) {
+    pub(super) fn descend(&mut self) {
         self.worker.evaluator.push(&self.game);
         self.ply += 1;
         self.nodes += 1;
     }
 
-    #[inline(always)]
     pub fn undo(&mut self) {
         self.game.undo();
         self.worker.evaluator.pop();
@@ -196,7 +190,6 @@ impl<'a, G: Searchable> Search<'a, G> {
     }
 
     /// Opens a node, unless the search is to stop.
-    #[inline(always)]
     pub(super) fn enter<const PV: bool>(&mut self) -> Searched<()> {
         if PV {
             self.worker.variations[self.ply].clear();
@@ -208,7 +201,6 @@ impl<'a, G: Searchable> Search<'a, G> {
         if self.is_stopped() { Err(Interrupted) } else { Ok(()) }
     }
 
-    #[inline(always)]
     pub fn is_stopped(&self) -> bool {
         self.shared.stop.load(Relaxed)
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::search::clock::{Budget, Trend};
-use crate::search::{Limits, Order, Supervisor};
+use crate::search::{Order, Supervisor};
 
 /// About a third of a millisecond.
 const NODES_BETWEEN_LOOKS: u64 = 512;
@@ -30,7 +30,7 @@ impl<'a, M> Watch<'a, M> {
 
     /// For a thread that only the shared flag stops.
     pub fn unlimited(supervisor: &'a mut dyn Supervisor<M>) -> Self {
-        Self::new(supervisor, Budget::new(&Limits::default(), Duration::ZERO), None, Instant::now())
+        Self::new(supervisor, Budget::default(), None, Instant::now())
     }
 
     pub fn elapsed(&self) -> Duration {

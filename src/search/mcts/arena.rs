@@ -27,13 +27,11 @@ pub struct Block {
 }
 
 impl Block {
-    #[inline(always)]
     pub fn nodes(&self) -> &[Node] {
         &self.nodes[..BLOCK_NODES.min(self.moves_left.load(Relaxed).into())]
     }
 
     /// Of a position's newest block: how many of its moves are not listed yet.
-    #[inline(always)]
     pub fn unlisted(&self) -> usize {
         usize::from(self.moves_left.load(Relaxed)).saturating_sub(BLOCK_NODES)
     }
@@ -64,7 +62,7 @@ impl Arena {
         self.memory.fill(0);
     }
 
-    #[inline(always)]
+    #[inline]
     fn blocks(&self) -> &[Block] {
         // SAFETY: the mapping is page-aligned, writable and ours alone, and any bytes are a valid `Block`.
         // Through `&self` it is only ever reached as these atomics.
@@ -73,18 +71,15 @@ impl Arena {
         }
     }
 
-    #[inline(always)]
     fn at(&self, link: &AtomicU32) -> Option<&Block> {
         Some(link.load(Acquire)).filter(|&index| index != 0).map(|index| &self.blocks()[index as usize])
     }
 
     /// The replies to `node` that were listed last.
-    #[inline(always)]
     pub fn newest(&self, node: &Node) -> Option<&Block> {
         self.at(&node.children)
     }
 
-    #[inline(always)]
     pub fn children<'a>(&'a self, node: &Node) -> impl Iterator<Item = &'a Node> + use<'a> {
         std::iter::successors(self.newest(node), |block| self.at(&block.earlier)).flat_map(Block::nodes)
     }

@@ -52,8 +52,9 @@ impl<'a, G: Searchable> Growth<'a, G> {
 
     fn simulator<'s>(&self, search: Search<'s, G>, thread: usize) -> Simulator<'a, 's, G> {
         let is_textbook = self.tree.is_textbook;
-        let usual = if is_textbook { SQRT_2 } else { search.tuning().exploration_percent as f32 / 100.0 };
-        let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed ^ search.game.key());
+        let usual =
+            if is_textbook { SQRT_2 } else { search.tuning().mcts.exploration_percent as f32 / 100.0 };
+        let mut rng = ChaCha8Rng::seed_from_u64(self.settings.seed ^ search.game.zobrist_key());
         rng.set_stream(thread as u64);
         Simulator {
             search,
@@ -74,12 +75,12 @@ impl<'a, G: Searchable> Growth<'a, G> {
 
     /// Simulates until a limit is reached, and returns the final report.
     pub fn lead(&self, search: Search<G>) -> Report<G::Move> {
-        let (game, mut simulator) = (search.game.clone(), self.simulator(search, 0));
+        let mut simulator = self.simulator(search, 0);
         let (mut reported_depth, mut next_report) = (0, REPORT_INTERVAL);
         while self.run_batch(&mut simulator).is_ok_and(|goes_on| goes_on) {
             let search = &mut simulator.search;
             if self.depth() > reported_depth || search.watch.elapsed() >= next_report {
-                let report = self.report(&game, search);
+                let report = self.report(search);
                 (reported_depth, next_report) = (report.depth, report.elapsed + REPORT_INTERVAL);
                 search.watch.supervisor.progress(&report);
             }
@@ -87,7 +88,7 @@ impl<'a, G: Searchable> Growth<'a, G> {
                 break;
             }
         }
-        self.report(&game, &simulator.search)
+        self.report(&simulator.search)
     }
 
     /// Returns whether there is more to do.
@@ -98,11 +99,8 @@ impl<'a, G: Searchable> Growth<'a, G> {
         {
             return Ok(false);
         }
-        let (mut visits, mut points) = (0_u32, 0.0);
-        nodes().for_each(|node| {
-            (visits, points) = (visits.saturating_add(node.visits()), points + node.points())
-        });
-        let mean = points / visits.max(1) as f32;
+        let visits = nodes().map(Node::visits).fold(0, u32::saturating_add);
+        let mean = nodes().map(Node::points).sum::<f32>() / visits.max(1) as f32;
         // Each of several lines gets its share of the batches, in which the moves before it are left out.
         let turn = (self.simulations.load(Relaxed) / BATCH) as usize % self.lines;
         let left_out: Vec<&Root> = if turn == 0 { Vec::new() } else { self.best_first()[..turn].to_vec() };
@@ -113,10 +111,10 @@ impl<'a, G: Searchable> Growth<'a, G> {
                 return Ok(false);
             }
             let chosen = if self.tree.is_textbook {
-                selection::by_confidence(rivals(), visits, simulator.exploration)
+                selection::by_ucb1(rivals(), visits, simulator.exploration)
             } else {
                 let untried = rivals().find(|node| node.visits() == 0);
-                untried.or_else(|| selection::by_priors(rivals(), visits, mean, simulator.exploration))
+                untried.or_else(|| selection::by_puct(rivals(), visits, mean, simulator.exploration))
             };
             chosen.map(|node| simulator.visit_among(node, rivals())).transpose()?;
         }
@@ -146,11 +144,8 @@ impl<'a, G: Searchable> Growth<'a, G> {
 
     fn line(&self, root: &Root, lead: i32) -> Line<G::Move> {
         let best_child = |node: &&Node| {
-            self.tree
-                .arena
-                .children(node)
-                .filter(|child| child.visits() > 0)
-                .min_by_key(|child| Reverse(merit(child)))
+            let tried = self.tree.arena.children(node).filter(|child| child.visits() > 0);
+            tried.min_by_key(|child| Reverse(merit(child)))
         };
         let moves = std::iter::successors(Some(&root.node), best_child).map(Node::mv).collect();
         let known = root.node.proof().filter(|proof| proof.is_decided()).or(root.verdict.map(|it| it.score));
@@ -159,23 +154,17 @@ impl<'a, G: Searchable> Growth<'a, G> {
         Line { score, bound: Bound::Exact, moves }
     }
 
-    fn report(&self, game: &G, search: &Search<G>) -> Report<G::Move> {
+    fn report(&self, search: &Search<G>) -> Report<G::Move> {
         let best = &self.best_first()[..self.lines];
         let lines: Vec<_> =
             best.iter().map(|root| self.line(root, search.tuning().three_to_one_lead)).collect();
         let is_proven = best.iter().all(|root| root.node.is_won())
             || self.roots.iter().all(|root| root.node.proof().is_some());
+        let ends_in_margin = search.game.plies_to_end().is_some();
         Report {
             depth: self.depth(),
-            certainty: if is_proven && game.plies_to_end().is_some() {
-                Certainty::Outcome
-            } else {
-                Certainty::Estimate
-            },
-            selective_depth: lines
-                .iter()
-                .map(|line| line.moves.len())
-                .fold(search.selective_depth, usize::max),
+            certainty: if is_proven && ends_in_margin { Certainty::Outcome } else { Certainty::Estimate },
+            selective_depth: search.selective_depth_with(&lines),
             lines,
             nodes: self.simulations.load(Relaxed),
             oracle_hits: search.oracle_hits(),

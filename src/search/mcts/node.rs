@@ -42,41 +42,35 @@ impl Node {
         self.proof.store(earlier.proof.load(Relaxed), Relaxed);
     }
 
-    #[inline(always)]
     pub fn mv<M: Move>(&self) -> M {
         M::from_bits(NonZeroU16::new(self.mv.load(Relaxed)).expect("a listed node has a move"))
     }
 
-    #[inline(always)]
     pub fn prior(&self) -> f32 {
         f32::from(self.prior.load(Relaxed)) * WHOLE.recip()
     }
 
-    #[inline(always)]
     pub fn visits(&self) -> u32 {
         self.visits.load(Relaxed)
     }
 
-    #[inline(always)]
     pub fn points(&self) -> f32 {
         // The signed conversion is one instruction, and no total comes near the sign bit.
         self.total.load(Relaxed) as i64 as f32 * WHOLE.recip()
     }
 
     /// The mean points of a visit, if there was one.
-    #[inline(always)]
     pub fn mean(&self) -> Option<f32> {
         Some(self.visits()).filter(|&visits| visits > 0).map(|visits| self.points() / visits as f32)
     }
 
     /// Begins a visit, and returns how many came before.
-    #[inline(always)]
     pub fn enter(&self) -> u32 {
         self.visits.fetch_add(1, Relaxed)
     }
 
     /// Ends a visit with its points, or takes it back.
-    #[inline(always)]
+    #[inline]
     pub fn leave(&self, points: Option<f32>) {
         match points {
             Some(points) => drop(self.total.fetch_add(u64::from((points * WHOLE + 0.5) as u16), Relaxed)),
@@ -85,17 +79,14 @@ impl Node {
     }
 
     /// A score whose sign is certain. A mate's distance counts from before the move.
-    #[inline(always)]
     pub fn proof(&self) -> Option<Score> {
         Some(self.proof.load(Relaxed)).filter(|&proof| proof != UNPROVEN).map(|proof| Score(proof.into()))
     }
 
-    #[inline(always)]
     pub fn is_lost(&self) -> bool {
         self.proof().is_some_and(|proof| proof < Score::DRAW)
     }
 
-    #[inline(always)]
     pub fn is_won(&self) -> bool {
         self.proof() > Some(Score::DRAW)
     }

@@ -6,7 +6,7 @@ use super::node::Node;
 const UNTRIED_DISCOUNT: f32 = 0.15;
 
 /// The first of the greatest.
-#[inline(always)]
+#[inline]
 fn most_urgent<'a>(children: impl Iterator<Item = (&'a Node, f32)>) -> Option<&'a Node> {
     let keep_better = |best: (Option<&'a Node>, f32), (child, urgency)| {
         if urgency > best.1 { (Some(child), urgency) } else { best }
@@ -14,8 +14,7 @@ fn most_urgent<'a>(children: impl Iterator<Item = (&'a Node, f32)>) -> Option<&'
     children.fold((None, f32::MIN), keep_better).0
 }
 
-/// w/n + C·√(ln N / n), and an untried child before any other.
-#[inline(always)]
+/// UCB1: w/n + C·√(ln N / n), and an untried child before any other.
 fn upper_confidence_bound(child: &Node, log_parent_visits: f32, exploration: f32) -> f32 {
     match child.visits() {
         0 => f32::INFINITY,
@@ -23,8 +22,7 @@ fn upper_confidence_bound(child: &Node, log_parent_visits: f32, exploration: f32
     }
 }
 
-#[inline(always)]
-pub fn by_confidence<'a>(
+pub fn by_ucb1<'a>(
     children: impl Iterator<Item = &'a Node>,
     visits: u32,
     exploration: f32,
@@ -33,10 +31,10 @@ pub fn by_confidence<'a>(
     most_urgent(children.map(|child| (child, upper_confidence_bound(child, log_visits, exploration))))
 }
 
-/// w/n + C·P·√N / (1 + n), among the children that are not proven won or lost.
-/// `mean` is what the parent has been worth to the mover.
-#[inline(always)]
-pub fn by_priors<'a>(
+/// Upper confidence bounds with a predictor (PUCT): w/n + C·P·√N / (1 + n), among the children that are not
+/// proven won or lost. `mean` is what the parent has been worth to the mover.
+#[inline]
+pub fn by_puct<'a>(
     children: impl Iterator<Item = &'a Node>,
     visits: u32,
     mean: f32,
@@ -84,12 +82,12 @@ mod tests {
                 assert!((score - (mean + bonus * exploration)).abs() < 0.005, "{score}");
             }
         }
-        let chosen = |exploration| by_confidence(children.iter(), 21, exploration).unwrap().visits();
+        let chosen = |exploration| by_ucb1(children.iter(), 21, exploration).unwrap().visits();
         assert_eq!([0.5, 1.4, 2.0].map(chosen), [10, 8, 3]);
     }
 
     #[test]
     fn every_child_is_tried_before_any_is_tried_again() {
-        assert_eq!(by_confidence([child(1, 1), child(0, 0)].iter(), 1, 100.0).unwrap().visits(), 0);
+        assert_eq!(by_ucb1([child(1, 1), child(0, 0)].iter(), 1, 100.0).unwrap().visits(), 0);
     }
 }

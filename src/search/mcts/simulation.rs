@@ -6,6 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::arena::{Arena, BLOCK_NODES, Block};
 use super::node::Node;
+use super::priors::{rank_by_priors, rate_moves};
 use super::selection;
 use crate::game::{MAX_PLY, Move, Score};
 use crate::search::alphabeta::{Search, Searched};
@@ -13,8 +14,6 @@ use crate::search::{Depth, Heuristics, Searchable, Window};
 
 /// A prime above any number of moves, so that stepping by it meets each move once.
 const STRIDE: usize = 7919;
-/// A move rated this far below the best adds nothing worth computing to the sum of chances.
-const NEGLIGIBLE_RATING: f32 = -9.0;
 
 /// The expected points of a score. The curve flattens slowly, so that a won game still shows the way forward.
 pub fn points_of(score: Score, three_to_one_lead: i32) -> f32 {
@@ -26,29 +25,13 @@ pub fn points_of(score: Score, three_to_one_lead: i32) -> f32 {
 
 /// Undoes [`points_of`], as far as an estimate can.
 pub fn score_of(points: f32, three_to_one_lead: i32) -> Score {
-    const MOST_LEAD: f32 = 0.95;
-    let lead = (2.0 * points - 1.0).clamp(-MOST_LEAD, MOST_LEAD);
+    const MAX_LEAD: f32 = 0.95;
+    let lead = (2.0 * points - 1.0).clamp(-MAX_LEAD, MAX_LEAD);
     Score::estimate((three_to_one_lead as f32 * lead / (1.0 - lead.abs())).round() as i32)
 }
 
 fn points_by(result: Ordering) -> f32 {
     f32::from(result as i8 + 1) / 2.0
-}
-
-/// Turns ratings into priors, and brings the best `wanted` moves to the front in order.
-pub fn rank_by_priors<M: Move>(moves: &mut [(M, f32)], wanted: usize) {
-    let order = |one: &(M, f32), other: &(M, f32)| {
-        other.1.total_cmp(&one.1).then(one.0.to_bits().cmp(&other.0.to_bits()))
-    };
-    if wanted < moves.len() {
-        moves.select_nth_unstable_by(wanted, order);
-    }
-    let wanted = wanted.min(moves.len());
-    moves[..wanted].sort_unstable_by(order);
-    let best = moves.first().map_or(0.0, |&(_, rating)| rating);
-    let chance = |rating: f32| if rating - best > NEGLIGIBLE_RATING { (rating - best).exp() } else { 0.0 };
-    let total: f32 = moves.iter().map(|&(_, rating)| chance(rating)).sum();
-    moves[..wanted].iter_mut().for_each(|(_, rating)| *rating = chance(*rating) / total);
 }
 
 /// Puts the moves in an order that looks random and is the same whenever `seed` is.
@@ -140,9 +123,10 @@ impl<'a, G: Searchable> Simulator<'a, '_, G> {
             return Ok(points_by(self.search.game.play_out(&mut self.rng)));
         }
         let tuning = self.search.tuning();
-        let depth = tuning.leaf_depth + (earlier_visits + 1).ilog2() as Depth / 2;
+        let depth = tuning.mcts.leaf_depth + (earlier_visits + 1).ilog2() as Depth / 2;
         let end = self.search.game.plies_to_end().map(|plies| plies as Depth);
-        let end = end.filter(|&plies| plies <= depth.max(tuning.leaf_solving_plies));
+        let end =
+            end.filter(|&plies| plies <= depth.max(tuning.endgame.as_ref().map_or(0, |it| it.leaf_plies)));
         let score = self.search.inner_node(Window::FULL, end.unwrap_or(depth))?;
         if score.is_decided() || end.is_some() {
             node.prove(score.seen_from_node(self.search.ply));
@@ -162,12 +146,11 @@ impl<'a, G: Searchable> Simulator<'a, '_, G> {
             fresh = arena.newest(node).and_then(untried);
         }
         if self.is_textbook {
-            return fresh.or_else(|| {
-                selection::by_confidence(arena.children(node), earlier_visits, self.exploration)
-            });
+            return fresh
+                .or_else(|| selection::by_ucb1(arena.children(node), earlier_visits, self.exploration));
         }
         let mean = 1.0 - node.points() / earlier_visits as f32;
-        selection::by_priors(arena.children(node), earlier_visits, mean, self.exploration)
+        selection::by_puct(arena.children(node), earlier_visits, mean, self.exploration)
     }
 
     /// Lists the next few moves. A position's moves come in the same order each time.
@@ -176,9 +159,9 @@ impl<'a, G: Searchable> Simulator<'a, '_, G> {
         let listed = |moves: usize| newest.map_or(0, |block| moves.saturating_sub(block.unlisted()));
         self.moves.clear();
         if self.is_textbook {
-            scatter(&game.legal_moves(), self.seed ^ game.key(), &mut self.moves);
+            scatter(&game.legal_moves(), self.seed ^ game.zobrist_key(), &mut self.moves);
         } else {
-            G::Heuristics::rate_moves(game, &mut self.search.worker.evaluator, tuning, &mut self.moves);
+            rate_moves(game, &mut self.search.worker.evaluator, tuning, &mut self.moves);
             self.favour_table_move(node);
             let wanted = listed(self.moves.len()) + BLOCK_NODES;
             rank_by_priors(&mut self.moves, wanted);
@@ -188,7 +171,7 @@ impl<'a, G: Searchable> Simulator<'a, '_, G> {
 
     /// The move that gave a leaf its value comes first, or else its siblings would wash that value out.
     fn favour_table_move(&mut self, node: &Node) {
-        let lead = self.search.tuning().prior_lead_of_table_move as f32 / 100.0;
+        let lead = self.search.tuning().mcts.table_move_lead as f32 / 100.0;
         if lead == 0.0 {
             return;
         }

@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 
 use super::arena::Arena;
 use super::node::Node;
-use super::simulation::{rank_by_priors, scatter};
+use super::priors::{rank_by_priors, rate_moves};
+use super::simulation::scatter;
 use crate::search::alphabeta::RootMove;
 use crate::search::{Evaluator, Heuristics, Request, RootVerdict, Searchable};
 
 /// A node with more visits than this is not inherited, so that no count overflows.
-const MOST_INHERITED_VISITS: u32 = 1 << 30;
+const MAX_INHERITED_VISITS: u32 = 1 << 30;
 
 pub(super) struct Root {
     pub node: Node,
@@ -50,7 +51,7 @@ impl<G: Searchable> Tree<G> {
     ) {
         let roots = self.ranked(game, moves, evaluator, seed);
         let mut is_kept = false;
-        for earlier in self.find(game).into_iter().filter(|node| node.visits() <= MOST_INHERITED_VISITS) {
+        for earlier in self.find(game).into_iter().filter(|node| node.visits() <= MAX_INHERITED_VISITS) {
             if let Some(root) = roots.iter().find(|root| root.node.mv::<G::Move>() == earlier.mv()) {
                 root.node.inherit(earlier);
                 is_kept = true;
@@ -73,10 +74,10 @@ impl<G: Searchable> Tree<G> {
     ) -> Vec<Root> {
         let mut sensible = Vec::new();
         if self.is_textbook {
-            scatter(&G::Heuristics::sensible_moves(game), seed ^ game.key(), &mut sensible);
+            scatter(&G::Heuristics::sensible_moves(game), seed ^ game.zobrist_key(), &mut sensible);
         } else {
             evaluator.reset(game);
-            G::Heuristics::rate_moves(&mut game.clone(), evaluator, &G::Heuristics::TUNING, &mut sensible);
+            rate_moves(&mut game.clone(), evaluator, &G::Heuristics::TUNING, &mut sensible);
             rank_by_priors(&mut sensible, usize::MAX);
         }
         let placed = |root: &RootMove<G::Move>| {
@@ -94,7 +95,7 @@ impl<G: Searchable> Tree<G> {
         let roots = self.roots.iter().map(|root| &root.node).collect();
         self.position
             .clone()
-            .filter(|position| !self.is_steered || position.key() != game.key())
+            .filter(|position| !self.is_steered || position.zobrist_key() != game.zobrist_key())
             .and_then(|mut position| self.find_below(&mut position, roots, game, 2))
             .unwrap_or_default()
     }
@@ -106,8 +107,9 @@ impl<G: Searchable> Tree<G> {
         wanted: &G,
         plies: u32,
     ) -> Option<Vec<&'a Node>> {
-        if moves.is_empty() || G::Heuristics::key_with_past(position) == G::Heuristics::key_with_past(wanted)
-        {
+        let key =
+            G::Heuristics::TUNING.draw_rules.map_or(G::zobrist_key as fn(&G) -> u64, |it| it.key_with_past);
+        if moves.is_empty() || key(position) == key(wanted) {
             return Some(moves).filter(|moves| !moves.is_empty());
         }
         let plies = plies.checked_sub(1)?;

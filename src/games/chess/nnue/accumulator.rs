@@ -10,7 +10,7 @@ use super::kernels;
 use super::network::{Block, EVALUATION_SCALE, FloatNetwork, HIDDEN_ONE, Network, OUTPUT_ONE};
 use crate::game::{MAX_PLY, Ply, Score};
 use crate::games::chess::Chess;
-use crate::games::chess::moves::{ChessMove, Man};
+use crate::games::chess::moves::{ChessMove, ColoredPiece};
 use crate::games::chess::position::Played;
 use crate::search::Evaluator;
 
@@ -93,15 +93,16 @@ impl Nnue {
         if mv == ChessMove::NULL {
             return target.copy_from_slice(source);
         }
-        let row = |man, square| network.row(view.input_of(man, square));
+        let row = |piece, square| network.row(view.input_of(piece, square));
         let left = row(moved, mv.from());
         if let Some((king_to, rook_to)) = mv.castling_targets() {
-            let rook = Man::new(moved.color(), Piece::Rook);
+            let rook = ColoredPiece::new(moved.color(), Piece::Rook);
             let arrived = [row(moved, king_to), row(rook, rook_to)];
             return kernels::update(simd, target, source, arrived, [left, row(rook, mv.to())]);
         }
-        let arrived = row(mv.promotion().map_or(moved, |piece| Man::new(moved.color(), piece)), mv.to());
-        if captured == Man::NONE {
+        let arrived =
+            row(mv.promotion().map_or(moved, |piece| ColoredPiece::new(moved.color(), piece)), mv.to());
+        if captured == ColoredPiece::NONE {
             kernels::update(simd, target, source, [arrived], [left]);
         } else {
             kernels::update(simd, target, source, [arrived], [left, row(captured, mv.victim_square())]);
@@ -115,7 +116,7 @@ impl Nnue {
         let sums = &mut self.sums[side as usize][self.ply * width..][..width];
         sums.copy_from_slice(self.network.row(FloatNetwork::BIAS_ROW));
         for square in game.board().occupied() {
-            kernels::add(simd, sums, self.network.row(view.input_of(game.state().man_on(square), square)));
+            kernels::add(simd, sums, self.network.row(view.input_of(game.state().piece_on(square), square)));
         }
     }
 }
@@ -131,13 +132,12 @@ impl Evaluator<Chess> for Nnue {
         self.evaluate(game);
     }
 
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, _game: &Chess) {
         self.ply += 1;
         self.computed[self.ply] = [None; 2];
     }
 
-    #[inline(always)]
     fn pop(&mut self) {
         self.ply -= 1;
     }

@@ -2,7 +2,7 @@
 
 use cozy_chess::{Board, Color, File, Piece, Square};
 
-use crate::games::chess::moves::Man;
+use crate::games::chess::moves::ColoredPiece;
 
 /// Own or enemy, by piece, by square.
 pub const INPUTS: usize = 2 * Piece::NUM * Square::NUM;
@@ -24,7 +24,6 @@ impl View {
         Self { side, flip: ranks | files }
     }
 
-    #[inline(always)]
     pub fn of(board: &Board, side: Color) -> Self {
         Self::new(side, board.king(side))
     }
@@ -35,14 +34,12 @@ impl View {
             + usize::from(square as u8 ^ self.flip)
     }
 
-    #[inline(always)]
-    pub(super) fn input_of(self, man: Man, square: Square) -> usize {
-        self.input(man.color(), man.kind(), square)
+    pub(super) fn input_of(self, piece: ColoredPiece, square: Square) -> usize {
+        self.input(piece.color(), piece.kind(), square)
     }
 }
 
-/// Which output weights a position with this many men uses.
-#[inline(always)]
-pub fn output_bucket(men: u32) -> usize {
-    (men as usize - 1) / (32 / OUTPUT_BUCKETS)
+/// Which output weights a position with this many pieces uses.
+pub fn output_bucket(pieces: u32) -> usize {
+    (pieces as usize - 1) / (32 / OUTPUT_BUCKETS)
 }

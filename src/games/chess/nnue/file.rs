@@ -5,8 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::features::OUTPUT_BUCKETS;
 use super::network::{BLOCK, Block, FloatNetwork, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, Network};
+use crate::engine::weights::{self, WeightsError};
 use crate::games::chess::wdl::WdlModel;
-use crate::games::weights::{self, WeightsError};
 
 const ARCHITECTURE: &str = "chess-768-mirrored-screlu-8-buckets";
 
@@ -43,7 +43,7 @@ impl Network {
             return Err(WeightsError::WRONG_HEADER);
         }
         let (rows, biases) = stored
-            .split_at_checked(Self::ROWS * hidden * size_of::<i16>())
+            .split_at_checked(FloatNetwork::ROWS * hidden * size_of::<i16>())
             .filter(|(_, biases)| biases.len() == OUTPUT_BUCKETS * size_of::<i32>())
             .ok_or(WeightsError::WRONG_LENGTH)?;
         let (blocks, _) = rows.as_chunks().0.as_chunks::<BLOCK>();

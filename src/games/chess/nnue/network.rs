@@ -41,22 +41,18 @@ impl FloatNetwork {
     }
 
     /// `side` is 0 for the mover and 1 for the opponent.
-    #[inline(always)]
     pub const fn output_row(bucket: usize, side: usize) -> usize {
         Self::BIAS_ROW + 1 + 2 * bucket + side
     }
 
-    #[inline(always)]
     pub fn row(&self, row: usize) -> &[f32] {
         &self.values[row * self.hidden..][..self.hidden]
     }
 
-    #[inline(always)]
     pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
         &mut self.values[row * self.hidden..][..self.hidden]
     }
 
-    #[inline(always)]
     pub fn output_bias_index(&self, bucket: usize) -> usize {
         Self::ROWS * self.hidden + bucket
     }
@@ -88,8 +84,6 @@ pub struct Network {
 }
 
 impl Network {
-    pub(super) const ROWS: usize = FloatNetwork::ROWS;
-
     pub fn quantise(float: &FloatNetwork, wdl: WdlModel) -> Self {
         let quantise_row = |row| {
             let one = one_in_row(row);
@@ -100,7 +94,7 @@ impl Network {
         Self {
             wdl,
             blocks_per_row: float.hidden / BLOCK,
-            rows: (0..Self::ROWS).flat_map(quantise_row).collect(),
+            rows: (0..FloatNetwork::ROWS).flat_map(quantise_row).collect(),
             output_biases: std::array::from_fn(bias),
         }
     }
@@ -113,7 +107,7 @@ impl Network {
         let biases = self.output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_ONE);
         FloatNetwork {
             hidden: self.hidden(),
-            values: (0..Self::ROWS).flat_map(float_row).chain(biases).collect(),
+            values: (0..FloatNetwork::ROWS).flat_map(float_row).chain(biases).collect(),
         }
     }
 
@@ -144,7 +138,6 @@ impl Network {
         self.blocks_per_row * BLOCK
     }
 
-    #[inline(always)]
     pub(super) fn row(&self, row: usize) -> &[Block] {
         &self.rows[row * self.blocks_per_row..][..self.blocks_per_row]
     }

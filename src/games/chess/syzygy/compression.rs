@@ -72,11 +72,11 @@ impl Values {
     }
 
     /// The file ends with all sections' indices, then all their block lengths, then all their blocks.
-    pub fn locate(sections: &mut [&mut Self], cursor: &mut Cursor) -> Option<()> {
-        for section in sections.iter_mut() {
+    pub fn locate(mut sections: Vec<&mut Self>, cursor: &mut Cursor) -> Option<()> {
+        for section in &mut sections {
             section.index_at = cursor.skip(section.index_entries.checked_mul(INDEX_ENTRY_BYTES)?)?;
         }
-        for section in sections.iter_mut() {
+        for section in &mut sections {
             section.block_lengths_at = cursor.skip(section.block_length_entries * 2)?;
         }
         for section in sections {

@@ -1,15 +1,15 @@
-//! Numbering the placements of a table's men, with the board's symmetries taken out.
+//! Numbering the placements of a table's pieces, with the board's symmetries taken out.
 //!
-//! The men fall into groups: a leading one that fixes the symmetry, then runs of like men. A placement's
+//! The pieces fall into groups: a leading one that fixes the symmetry, then runs of like pieces. A placement's
 //! number has one digit for each group, in an order that the file gives. Squares count from a1 = 0 to h8 = 63.
 
 use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 
-use super::material::{MOST_MEN, Material};
+use super::material::{MAX_PIECES, Material};
 
-pub type Squares = ArrayVec<u8, MOST_MEN>;
+pub type Squares = ArrayVec<u8, MAX_PIECES>;
 
 const MIRROR_FILES: u8 = 7;
 pub const MIRROR_RANKS: u8 = 56;
@@ -17,7 +17,7 @@ const PAWN_SQUARES: u64 = 48;
 /// The squares of the a1-d1-d4 triangle: those below the long diagonal, then those on it.
 const TRIANGLE: [u8; 10] = [1, 2, 3, 10, 11, 19, 0, 9, 18, 27];
 const SQUARES_BELOW_DIAGONAL: u64 = 28;
-/// The placements of three unlike men, by how many of them in a row stand on the diagonal.
+/// The placements of three unlike pieces, by how many of them in a row stand on the diagonal.
 const TRIPLES: [u64; 4] =
     [6 * 63 * 62, 4 * SQUARES_BELOW_DIAGONAL * 62, 4 * 7 * SQUARES_BELOW_DIAGONAL, 4 * 7 * 6];
 
@@ -65,28 +65,28 @@ fn pawn_placements(pawns: usize, leader_file: u8, rank_limit: u8) -> u64 {
 }
 
 struct Group {
-    men: usize,
+    pieces: usize,
     /// What the group's digit is multiplied by.
     weight: u64,
 }
 
 /// How one section of a table numbers its placements.
 pub struct Numbering {
-    groups: ArrayVec<Group, MOST_MEN>,
+    groups: ArrayVec<Group, MAX_PIECES>,
     sides_with_pawns: usize,
     pub placements: u64,
 }
 
 impl Numbering {
-    /// `men` are in the file's order. `digit_of` gives the digits of the leading group and of the other
+    /// `pieces` are in the file's order. `digit_of` gives the digits of the leading group and of the other
     /// side's pawns; the remaining groups fill the remaining digits in order.
-    pub fn new(material: Material, men: &[u8], digit_of: [u8; 2], leader_file: u8) -> Option<Self> {
+    pub fn new(material: Material, pieces: &[u8], digit_of: [u8; 2], leader_file: u8) -> Option<Self> {
         let sides_with_pawns = material.sides_with_pawns();
-        let mut runs = ArrayVec::<usize, MOST_MEN>::new();
+        let mut runs = ArrayVec::<usize, MAX_PIECES>::new();
         if sides_with_pawns == 0 {
             runs.push(if material.has_unique_piece() { 3 } else { 2 });
         }
-        runs.extend(men[runs.iter().sum()..].chunk_by(u8::eq).map(<[u8]>::len));
+        runs.extend(pieces[runs.iter().sum()..].chunk_by(u8::eq).map(<[u8]>::len));
 
         let special = if sides_with_pawns == 2 { 2 } else { 1 };
         let radix = |group: usize| match (group, sides_with_pawns) {
@@ -96,8 +96,8 @@ impl Numbering {
             (1, 2) => choose(PAWN_SQUARES - runs[0] as u64, runs[1]),
             _ => choose(64 - runs[..group].iter().sum::<usize>() as u64, runs[group]),
         };
-        let mut groups: ArrayVec<Group, MOST_MEN> =
-            runs.iter().map(|&men| Group { men, weight: 0 }).collect();
+        let mut groups: ArrayVec<Group, MAX_PIECES> =
+            runs.iter().map(|&pieces| Group { pieces, weight: 0 }).collect();
         let (mut ordinary, mut placements) = (special..runs.len(), 1);
         for digit in 0..runs.len() as u8 {
             let group =
@@ -108,9 +108,9 @@ impl Numbering {
         Some(Self { groups, sides_with_pawns, placements })
     }
 
-    /// `squares` are in the order of the men, with the leading pawn first if there are pawns.
+    /// `squares` are in the order of the pieces, with the leading pawn first if there are pawns.
     pub fn number(&self, mut squares: Squares) -> Option<u64> {
-        let leaders = self.groups[0].men;
+        let leaders = self.groups[0].pieces;
         if file(squares[0]) > 3 {
             squares.iter_mut().for_each(|square| *square ^= MIRROR_FILES);
         }
@@ -124,14 +124,14 @@ impl Numbering {
         let mut placed = leaders;
         for (index, group) in self.groups.iter().enumerate().skip(1) {
             let (earlier, later) = squares.split_at_mut(placed);
-            let own = &mut later[..group.men];
+            let own = &mut later[..group.pieces];
             own.sort_unstable();
             let first_square = if index == 1 && self.sides_with_pawns == 2 { 8 } else { 0 };
             for (count, &square) in own.iter().enumerate() {
                 number +=
                     group.weight * choose(among_free(square, earlier).checked_sub(first_square)?, count + 1);
             }
-            placed += group.men;
+            placed += group.pieces;
         }
         Some(number)
     }
@@ -148,7 +148,7 @@ fn pawn_digit(pawns: &mut [u8]) -> u64 {
     before + (1..pawns.len()).map(|count| choose(pawn_order(pawns[count]), count)).sum::<u64>()
 }
 
-/// Puts the first man in the triangle, and the first leader that is off the diagonal below it.
+/// Puts the first piece in the triangle, and the first leader that is off the diagonal below it.
 fn fold_into_triangle(squares: &mut [u8], leaders: usize) {
     if rank(squares[0]) > 3 {
         squares.iter_mut().for_each(|square| *square ^= MIRROR_RANKS);
@@ -168,8 +168,8 @@ fn piece_digit(leaders: &[u8]) -> Option<u64> {
     };
     let below_diagonal = |square: u8| (0..square).filter(|&other| rank(other) < file(other)).count() as u64;
     let ranks = [first, second, third].map(rank);
-    let on_diagonal = |man: usize| among_free(ranks[man], &ranks[..man]);
-    let anywhere = |man: usize| among_free(leaders[man], &leaders[..man]);
+    let on_diagonal = |piece: usize| among_free(ranks[piece], &ranks[..piece]);
+    let anywhere = |piece: usize| among_free(leaders[piece], &leaders[..piece]);
     let leading_on_diagonal = leaders.iter().take_while(|&&square| is_on_diagonal(square)).count();
     let within_kind = match leading_on_diagonal {
         0 => {
@@ -195,8 +195,8 @@ mod tests {
     }
 
     #[test]
-    fn three_unlike_men_use_each_of_their_31332_numbers() {
-        let numbering = Numbering::new("KQvK".parse().unwrap(), &[6, 5, 14], [0, 15], 0).unwrap();
+    fn three_unlike_pieces_use_each_of_their_31332_numbers() {
+        let numbering = Numbering::new(Material::named("KQvK").unwrap(), &[6, 5, 14], [0, 15], 0).unwrap();
         let placements =
             (0..64 * 64 * 64).map(|code: u32| [0, 6, 12].map(|shift| (code >> shift & 63) as u8));
         let numbers: BTreeSet<u64> = placements

@@ -1,12 +1,11 @@
-//! Which men a table is about.
+//! Which pieces a table is about.
 
 use std::fmt;
-use std::str::FromStr;
 
 use cozy_chess::{Board, Color, Piece};
 
-/// Syzygy tables go up to this many men.
-pub const MOST_MEN: usize = 7;
+/// Syzygy tables go up to this many pieces.
+pub const MAX_PIECES: usize = 7;
 
 /// How many of each piece the two sides have. In a table's name White comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,6 +16,15 @@ impl Material {
         Self(Color::ALL.map(|color| Piece::ALL.map(|piece| board.colored_pieces(color, piece).len() as u8)))
     }
 
+    /// Reads a name such as `KRPvKR`.
+    pub fn named(name: &str) -> Option<Self> {
+        let (white, black) = name.split_once('v').filter(|_| name.len() <= MAX_PIECES + 1)?;
+        let count = |side: &str, piece| side.matches(char::from(piece).to_ascii_uppercase()).count() as u8;
+        let material = Self([white, black].map(|side| Piece::ALL.map(|piece| count(side, piece))));
+        let has_kings = material.0.iter().all(|side| side[Piece::King as usize] == 1);
+        (has_kings && material.pieces() > 2 && material.to_string() == name).then_some(material)
+    }
+
     pub fn swapped(self) -> Self {
         Self([self.0[1], self.0[0]])
     }
@@ -25,7 +33,7 @@ impl Material {
         self == self.swapped()
     }
 
-    pub fn men(self) -> usize {
+    pub fn pieces(self) -> usize {
         self.0.as_flattened().iter().map(|&count| usize::from(count)).sum()
     }
 
@@ -33,7 +41,7 @@ impl Material {
         self.0.iter().filter(|side| side[Piece::Pawn as usize] > 0).count()
     }
 
-    /// Whether any man but a king is the only one of its kind and colour.
+    /// Whether any piece but a king is the only one of its kind and colour.
     pub fn has_unique_piece(self) -> bool {
         self.0.iter().any(|side| side[..Piece::King as usize].contains(&1))
     }
@@ -47,19 +55,6 @@ impl Material {
             fewer.0[side][piece] = self.0[side][piece].checked_sub(1)?;
             Some(fewer)
         })
-    }
-}
-
-impl FromStr for Material {
-    type Err = ();
-
-    /// Reads a name such as `KRPvKR`.
-    fn from_str(name: &str) -> Result<Self, ()> {
-        let (white, black) = name.split_once('v').filter(|_| name.len() <= MOST_MEN + 1).ok_or(())?;
-        let count = |side: &str, piece| side.matches(char::from(piece).to_ascii_uppercase()).count() as u8;
-        let material = Self([white, black].map(|side| Piece::ALL.map(|piece| count(side, piece))));
-        let has_kings = material.0.iter().all(|side| side[Piece::King as usize] == 1);
-        (has_kings && material.men() > 2 && material.to_string() == name).then_some(material).ok_or(())
     }
 }
 

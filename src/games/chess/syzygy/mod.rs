@@ -8,7 +8,7 @@ mod compression;
 mod indexing;
 mod material;
 mod probe;
-mod table;
+mod tablebase;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +19,7 @@ use cozy_chess::{Board, CastleRights, Color};
 
 use self::material::Material;
 use self::probe::{Wdl, after};
-use self::table::{Kind, Table};
+use self::tablebase::{Kind, Tablebase};
 use super::Chess;
 use super::moves::ChessMove;
 use super::position::FIFTY_MOVE_PLIES;
@@ -28,13 +28,14 @@ use crate::search::{Bound, Oracle, RootVerdict};
 
 /// Greater than any distance in any table.
 const BEST_RANK: i32 = 1 << 16;
+const EXTENSIONS: [(&str, Kind); 2] = [("rtbw", Kind::Wdl), ("rtbz", Kind::Dtz)];
 
 /// The tables found on a path.
 #[derive(Default)]
 pub struct Tablebases {
-    tables: HashMap<(Material, Kind), Table>,
-    /// Positions with more men than this are not probed.
-    most_men: u32,
+    tables: HashMap<(Material, Kind), Tablebase>,
+    /// Positions with more pieces than this are not probed.
+    most_pieces: u32,
 }
 
 impl Tablebases {
@@ -61,7 +62,7 @@ impl Tablebases {
             let path = entry?.path();
             let Some((material, kind)) = identify(&path) else { continue };
             is_empty = false;
-            match Table::open(&path, material, kind) {
+            match Tablebase::open(&path, material, kind) {
                 Ok(table) => drop(self.tables.insert((material, kind), table)),
                 Err(error) => faults.push(format!("cannot use the tablebase {}: {error}", path.display())),
             }
@@ -74,7 +75,7 @@ impl Tablebases {
         let needed =
             self.tables.keys().flat_map(|&(material, _)| material.after_captures().chain([material]));
         let missing =
-            needed.filter(|&material| material.men() > 2 && self.find(material, Kind::Wdl).is_none());
+            needed.filter(|&material| material.pieces() > 2 && self.find(material, Kind::Wdl).is_none());
         let stronger_first = |material: Material| {
             let strength =
                 |side: &[u8; 6]| (side.iter().sum::<u8>(), side.iter().rev().copied().collect::<Vec<_>>());
@@ -85,13 +86,13 @@ impl Tablebases {
         names.into_iter().collect()
     }
 
-    /// Probes only positions of at most `men` men.
-    pub fn limit_to(&mut self, men: u32) {
-        self.most_men = self.largest().min(men);
+    /// Probes only positions of at most `pieces` pieces.
+    pub fn limit_to(&mut self, pieces: u32) {
+        self.most_pieces = self.largest().min(pieces);
     }
 
     fn largest(&self) -> u32 {
-        self.tables.keys().map(|(material, _)| material.men() as u32).max().unwrap_or(0)
+        self.tables.keys().map(|(material, _)| material.pieces() as u32).max().unwrap_or(0)
     }
 
     /// What was found, if anything was.
@@ -102,18 +103,17 @@ impl Tablebases {
             .then(|| format!("found {wdl} WDL and {dtz} DTZ tablebases of up to {} men", self.largest()))
     }
 
-    fn find(&self, material: Material, kind: Kind) -> Option<&Table> {
+    fn find(&self, material: Material, kind: Kind) -> Option<&Tablebase> {
         self.tables.get(&(material, kind)).or_else(|| self.tables.get(&(material.swapped(), kind)))
     }
 
-    fn table(&self, board: &Board, kind: Kind) -> Option<&Table> {
+    fn table(&self, board: &Board, kind: Kind) -> Option<&Tablebase> {
         self.find(Material::of(board), kind)
     }
 
-    #[inline(always)]
     fn covers(&self, board: &Board) -> bool {
-        self.most_men > 0
-            && board.occupied().len() <= self.most_men
+        self.most_pieces > 0
+            && board.occupied().len() <= self.most_pieces
             && Color::ALL.iter().all(|&color| *board.castle_rights(color) == CastleRights::EMPTY)
     }
 
@@ -140,7 +140,8 @@ impl Tablebases {
 }
 
 fn identify(path: &Path) -> Option<(Material, Kind)> {
-    Some((path.file_stem()?.to_str()?.parse().ok()?, Kind::of_extension(path.extension()?.to_str()?)?))
+    let (_, kind) = EXTENSIONS.into_iter().find(|(name, _)| path.extension() == Some(name.as_ref()))?;
+    Some((Material::named(path.file_stem()?.to_str()?)?, kind))
 }
 
 /// A win is only a lower bound, since a search may find the mate.
@@ -154,7 +155,7 @@ fn value(wdl: Wdl, ply: Ply) -> (Score, Bound) {
 
 impl Oracle<Chess> for Tablebases {
     /// A result holds only while the fifty-move count is fresh.
-    #[inline(always)]
+    #[inline]
     fn probe(&self, game: &mut Chess, ply: Ply) -> Option<(Score, Bound)> {
         if !self.covers(game.board()) || game.board().halfmove_clock() != 0 {
             return None;

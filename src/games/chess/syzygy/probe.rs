@@ -5,7 +5,7 @@ use std::ops::Neg;
 use cozy_chess::Piece;
 
 use super::Tablebases;
-use super::table::Kind;
+use super::tablebase::Kind;
 use crate::game::{Game, Outcome};
 use crate::games::chess::Chess;
 use crate::games::chess::moves::ChessMove;
@@ -110,5 +110,5 @@ impl Tablebases {
 }
 
 fn restarts_count(game: &Chess, mv: ChessMove) -> bool {
-    !mv.is_quiet() || game.state().man_on(mv.from()).is(Piece::Pawn)
+    !mv.is_quiet() || game.state().piece_on(mv.from()).is(Piece::Pawn)
 }

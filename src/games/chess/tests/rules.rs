@@ -1,6 +1,6 @@
 use super::*;
-use crate::game::Side;
-use crate::game::{Dialect, Game, Outcome, conformance, divide};
+use crate::game::{Dialect, Game, Outcome, Side, conformance, divide};
+use crate::tournament::Refereed;
 
 #[test]
 fn chess_conforms() {
@@ -9,8 +9,8 @@ fn chess_conforms() {
 
 #[test]
 fn a_key_tells_rights_apart() {
-    let keys =
-        ["KQ d6", "KQ -", "K -"].map(|rights| at(&format!("4k3/8/8/3pP3/8/8/8/R3K2R w {rights}")).key());
+    let keys = ["KQ d6", "KQ -", "K -"]
+        .map(|rights| at(&format!("4k3/8/8/3pP3/8/8/8/R3K2R w {rights}")).zobrist_key());
     assert!(keys[0] != keys[1] && keys[1] != keys[2] && keys[0] != keys[2]);
 }
 
@@ -53,7 +53,7 @@ fn an_impossible_fen_is_refused_with_its_cause() {
 }
 
 #[test]
-fn rights_that_the_men_cannot_have_are_dropped_with_a_warning() {
+fn rights_that_the_pieces_cannot_have_are_dropped_with_a_warning() {
     for (text, mended, cause) in [
         ("r3k3/8/8/8/8/8/8/R3K2R w KQkq - 0 1", "r3k3/8/8/8/8/8/8/R3K2R w KQq - 0 1", "right \"k\""),
         ("k7/8/8/8/8/8/8/K7 w - e6;", "k7/8/8/8/8/8/8/K7 w - - 0 1", "passed e6"),
@@ -70,29 +70,29 @@ fn a_fen_is_written_as_cozy_chess_writes_it() {
     {
         let game = Chess::parse_position(text).unwrap();
         assert_eq!(game.position_text(Dialect::Standard), text);
-        assert_eq!(game.position_text(Dialect::Chess960), format!("{:#}", game.board()));
+        assert_eq!(game.position_text(Dialect::Alternative), format!("{:#}", game.board()));
     }
 }
 
 #[test]
 fn a_side_has_mating_material_if_any_help_would_let_it_mate() {
-    for (men, expected) in [
+    for (fen, expected) in [
         ("k7/8/8/8/8/8/8/KQ6", [true, false]),
         ("kn6/8/8/8/8/8/8/K1Q5", [true, false]),
         ("kn6/8/8/8/8/8/8/K1R5", [true, true]),
         ("kb6/8/8/8/8/8/8/K1R5", [true, false]),
         ("kb6/8/8/8/8/8/2P5/K7", [true, true]),
     ] {
-        let game = Chess::parse_position(&format!("{men} w - -")).unwrap();
-        assert_eq!([Side::First, Side::Second].map(|side| game.has_mating_material(side)), expected, "{men}");
+        let game = Chess::parse_position(&format!("{fen} w - -")).unwrap();
+        assert_eq!([Side::First, Side::Second].map(|side| game.can_win(side)), expected, "{fen}");
     }
 }
 
 #[test]
 fn every_spelling_of_castling_rights_and_counters_is_read() {
-    let key = at(CHESS960).key();
-    assert_eq!(at(&CHESS960.replace("GAgb", "KQkq")).key(), key);
-    assert_eq!(at(&CHESS960.replace("GAgb - 0 1", "bQGk - 250 0")).key(), key);
+    let key = at(CHESS960).zobrist_key();
+    assert_eq!(at(&CHESS960.replace("GAgb", "KQkq")).zobrist_key(), key);
+    assert_eq!(at(&CHESS960.replace("GAgb - 0 1", "bQGk - 250 0")).zobrist_key(), key);
     let inner_rook = at("4k3/8/8/8/8/8/8/RR2K3 w B -");
     assert_eq!(inner_rook.position_text(Dialect::Standard), "4k3/8/8/8/8/8/8/RR2K3 w B - 0 1");
 }
@@ -103,7 +103,7 @@ fn castling_is_the_king_taking_its_rook_only_in_chess960() {
     let castling = game.parse_move("e1g1").unwrap();
     assert_eq!(game.parse_move("e1h1"), Ok(castling));
     assert_eq!(
-        [Dialect::Standard, Dialect::Chess960].map(|dialect| game.move_text(castling, dialect)),
+        [Dialect::Standard, Dialect::Alternative].map(|dialect| game.move_text(castling, dialect)),
         ["e1g1", "e1h1"]
     );
 }

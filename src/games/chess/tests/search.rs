@@ -33,9 +33,9 @@ fn exact_search_equals_negamax() {
 }
 
 #[test]
-fn keys_are_foreseen() {
+fn the_key_after_a_move_is_known_before_it() {
     let games = starts().map(|start| crate::game::conformance::random_game(&start, 60, 0));
-    conformance::the_high_half_of_each_key_is_foreseen(&games.concat());
+    conformance::the_key_after_a_move_has_the_right_high_half(&games.concat());
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn incremental_evaluation_equals_a_fresh_one() {
 
 #[test]
 fn mate_claims_are_true() {
-    let tree = conformance::tree_pool(&assets().evaluator, crate::search::Searcher::Mcts, 4);
+    let tree = conformance::tree_pool(&assets().evaluator, crate::search::Algorithm::Mcts, 4);
     for (mut pool, limits) in [(default_pool(), nodes(4000)), (tree, nodes(400))] {
         let checked = conformance::mate_claims_are_true(&mut pool, &random_positions(24, 4), limits);
         assert!(checked >= 10, "only {checked} claims");
@@ -176,7 +176,7 @@ fn a_lost_side_takes_the_threefold_repetition() {
 
 #[test]
 fn the_tree_is_not_kept_for_the_same_position_with_another_past() {
-    let mut pool = conformance::tree_pool(&assets().evaluator, crate::search::Searcher::Mcts, 1);
+    let mut pool = conformance::tree_pool(&assets().evaluator, crate::search::Algorithm::Mcts, 1);
     let [one, other] = ["g1f3 g8f6 b1c3 b8c6", "b1c3 b8c6 g1f3 g8f6"].map(|it| after(Chess::default(), it));
     let mut kept_plies = |game| {
         search(&mut pool, &one, Limits::depth(8));

@@ -9,16 +9,16 @@ use fearless_simd::{Level, dispatch, i16x32};
 use super::file::{Features, ONE, Weights};
 use super::head::{Head, Lanes, POOLING, swapped};
 use super::shapes::Strips;
-use super::{LANES, MOST_SCORE, RATING_UNIT, SCORE_UNIT, THRESHOLD};
+use super::{LANES, MAX_SCORE, RATING_UNIT, SCORE_UNIT, THRESHOLD};
 use crate::game::{Game, Score, Side};
 use crate::games::gomoku::point::GRID_POINTS;
 use crate::games::gomoku::{Gomoku, Point};
 use crate::search::Evaluator;
 
 /// No rating is further from 0 than this.
-const MOST_RATING: i32 = 64 * RATING_UNIT;
+const MAX_RATING: i32 = 64 * RATING_UNIT;
 /// A stone is in the shapes of this many points.
-const MOST_CHANGES: usize = 32;
+const MAX_CHANGES: usize = 32;
 
 #[derive(Clone)]
 pub struct ShapeNet {
@@ -41,8 +41,8 @@ pub struct ShapeNet {
 struct Step {
     /// The features summed over the board after it. The sums may wrap.
     pooled: Features,
-    former_sums: [Features; MOST_CHANGES],
-    changed_points: [u16; MOST_CHANGES],
+    former_sums: [Features; MAX_CHANGES],
+    changed_points: [u16; MAX_CHANGES],
     changes: usize,
     mv: (Point, Side),
 }
@@ -50,8 +50,8 @@ struct Step {
 impl Step {
     const BLANK: Self = Self {
         pooled: Features([0; LANES]),
-        former_sums: [Features([0; LANES]); MOST_CHANGES],
-        changed_points: [0; MOST_CHANGES],
+        former_sums: [Features([0; LANES]); MAX_CHANGES],
+        changed_points: [0; MAX_CHANGES],
         changes: 0,
         mv: (Point::NOWHERE, Side::First),
     };
@@ -114,8 +114,8 @@ impl ShapeNet {
                 let new = old + load(simd, &rows[after]) - load(simd, &rows[before]);
                 pooled += clipped(new) - clipped(old);
                 new.store_array(&mut sums[index].0);
-                old.store_array(&mut step.former_sums[changes % MOST_CHANGES].0);
-                step.changed_points[changes % MOST_CHANGES] = index as u16;
+                old.store_array(&mut step.former_sums[changes % MAX_CHANGES].0);
+                step.changed_points[changes % MAX_CHANGES] = index as u16;
                 changes += 1;
             }
             self.strips.toggle(point, side);
@@ -165,13 +165,12 @@ impl ShapeNet {
                 *rating = clipped(load(simd, &sums[point.index()])).pairwise_dot_product(policy).reduce_sum();
             }
             for rating in ratings.iter_mut() {
-                *rating = (*rating >> ONE.ilog2()).clamp(-MOST_RATING, MOST_RATING);
+                *rating = (*rating >> ONE.ilog2()).clamp(-MAX_RATING, MAX_RATING);
             }
         });
     }
 
     /// The vector instructions that the net uses.
-    #[inline(always)]
     pub fn level(&self) -> Level {
         self.level
     }
@@ -200,7 +199,7 @@ impl Evaluator<Gomoku> for ShapeNet {
         (self.steps[0].pooled, self.made, self.shared) = (pooled, 0, 0);
     }
 
-    #[inline(always)]
+    #[inline]
     fn push(&mut self, game: &Gomoku) {
         let mv = (game.last_move(), !game.side_to_move());
         let is_next = self.shared == self.path.len() && self.shared < self.made;
@@ -208,7 +207,7 @@ impl Evaluator<Gomoku> for ShapeNet {
         self.path.push(mv);
     }
 
-    #[inline(always)]
+    #[inline]
     fn pop(&mut self) {
         self.path.pop();
         self.shared = self.shared.min(self.path.len());
@@ -219,6 +218,6 @@ impl Evaluator<Gomoku> for ShapeNet {
             let (inputs, hidden) = self.catch_up(simd, game.side_to_move());
             Head(&self.weights.head).value(&inputs, &hidden)
         });
-        Score(((odds * SCORE_UNIT) as i32).clamp(-MOST_SCORE, MOST_SCORE))
+        Score(((odds * SCORE_UNIT) as i32).clamp(-MAX_SCORE, MAX_SCORE))
     }
 }

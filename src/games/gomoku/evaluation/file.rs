@@ -1,19 +1,17 @@
 //! The net's weights, and their file.
 
-use serde::{Deserialize, Serialize};
+use serde::de::IgnoredAny;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::head::{Head, Lanes};
 use super::shapes::{self, SHAPES, STORED_SHAPES};
 use super::{LANES, WIDTH};
-use crate::games::weights::{self, WeightsError};
+use crate::engine::weights::{self, WeightsError};
 
 const ARCHITECTURE: &str = "gomoku-9-place-shapes-16x2-pooled-32";
 /// 1.0 in a shape's row.
 pub(super) const ONE: i16 = 256;
-
-/// The architecture's name says everything.
-#[derive(Serialize, Deserialize)]
-struct Details {}
+const ROW_BYTES: usize = STORED_SHAPES * WIDTH * size_of::<i16>();
 
 /// Black's features and then White's, in one cache line.
 #[derive(Clone, Copy)]
@@ -27,57 +25,32 @@ pub struct Weights {
     pub(super) hash: u64,
 }
 
-/// The parts of a file.
-struct Stored<'a> {
-    rows: &'a [[u8; 2]],
-    head: &'a [[u8; 4]],
-    hash: u64,
-}
-
-impl<'a> Stored<'a> {
-    fn read(bytes: &'a [u8]) -> Result<Self, WeightsError> {
-        let (Details {}, stored) = weights::read(bytes, ARCHITECTURE)?;
-        let (rows, head) = stored
-            .split_at_checked(2 * WIDTH * STORED_SHAPES)
-            .filter(|(_, head)| head.len() == size_of::<[Lanes; Head::ROWS]>())
-            .ok_or(WeightsError::WRONG_LENGTH)?;
-        Ok(Self {
-            rows: rows.as_chunks().0,
-            head: head.as_chunks().0,
-            hash: xxhash_rust::xxh3::xxh3_64(stored),
-        })
-    }
+/// The bytes of the rows, and then of the head.
+fn stored_in(file: &[u8]) -> Result<&[u8], WeightsError> {
+    let (IgnoredAny, stored) = weights::read(file, ARCHITECTURE)?;
+    let fits = stored.len() == ROW_BYTES + size_of::<[Lanes; Head::ROWS]>();
+    fits.then_some(stored).ok_or(WeightsError::WRONG_LENGTH)
 }
 
 impl Weights {
-    /// The weights that ship in the binary.
-    pub fn embedded() -> Self {
-        Self::from_bytes(include_bytes!("../../../../weights/gomoku.net"))
-            .expect("the embedded weights are tested")
-    }
-
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, WeightsError> {
-        let stored = Stored::read(bytes)?;
+        let stored = stored_in(bytes)?;
+        let (rows, head) = (stored.as_chunks().0, stored[ROW_BYTES..].as_chunks().0.as_chunks().0);
         let features = |[black, white]: [usize; 2]| {
             let place = |lane: usize| if lane < WIDTH { black } else { white } * WIDTH + lane % WIDTH;
-            std::array::from_fn(|lane| i16::from_le_bytes(stored.rows[place(lane)]))
+            std::array::from_fn(|lane| i16::from_le_bytes(rows[place(lane)]))
         };
-        Ok(Self {
-            rows: (0..SHAPES)
-                .map(|it| Features(shapes::stored_rows(it).map_or([0; LANES], features)))
-                .collect(),
-            head: std::array::from_fn(|row| {
-                std::array::from_fn(|lane| f32::from_le_bytes(stored.head[row * LANES + lane]))
-            }),
-            hash: stored.hash,
-        })
+        let row = |shape| Features(shapes::stored_rows(shape).map_or([0; LANES], features));
+        let head = std::array::from_fn(|row| head[row].map(f32::from_le_bytes));
+        Ok(Self { rows: (0..SHAPES).map(row).collect(), head, hash: xxh3_64(stored) })
     }
 
     /// The numbers of a file's rows, and of its head.
     pub fn values_of(bytes: &[u8]) -> Result<[Vec<f32>; 2], WeightsError> {
-        let Stored { rows, head, .. } = Stored::read(bytes)?;
-        let rows = rows.iter().map(|&value| f32::from(i16::from_le_bytes(value)) / f32::from(ONE));
-        Ok([rows.collect(), head.iter().copied().map(f32::from_le_bytes).collect()])
+        let (rows, head) = stored_in(bytes)?.split_at(ROW_BYTES);
+        let rows =
+            rows.as_chunks().0.iter().map(|&value| f32::from(i16::from_le_bytes(value)) / f32::from(ONE));
+        Ok([rows.collect(), head.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()])
     }
 
     /// The file of a row for each stored shape, and a head.
@@ -85,7 +58,7 @@ impl Weights {
         let quantised = |value: &f32| ((value * f32::from(ONE)).round() as i16).to_le_bytes();
         let head = head.0.as_flattened().iter().flat_map(|value| value.to_le_bytes());
         let stored: Vec<u8> = rows.as_flattened().iter().flat_map(quantised).chain(head).collect();
-        weights::write(ARCHITECTURE, Details {}, &stored)
+        weights::write(ARCHITECTURE, (), &stored)
     }
 
     /// A net that only counts each side's stones in the lines with room for five, for the first generation of games.

@@ -2,6 +2,8 @@
 //!
 //! A point's features are the clipped sum of its shapes' rows. Their sum over the board gives the position's
 //! value, and says by which weights a point's own features rate it as a move.
+//!
+//! What is `inline(always)` here runs inside `dispatch!`, and gets the vector unit only if it is inlined there.
 
 mod accumulator;
 mod file;
@@ -22,7 +24,7 @@ pub const THRESHOLD: f32 = 0.125;
 
 /// A score is this many times the logarithm of the odds of winning.
 pub const SCORE_UNIT: f32 = 200.0;
-pub const MOST_SCORE: i32 = 2500;
+pub const MAX_SCORE: i32 = 2500;
 /// Of two moves whose ratings differ by this, one is e times as likely to be the best.
 pub const RATING_UNIT: i32 = 256;
 

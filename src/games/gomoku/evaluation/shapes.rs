@@ -55,7 +55,6 @@ impl Strip {
     }
 
     /// Adds a stone to an empty place, or takes it away again.
-    #[inline(always)]
     fn toggled(self, place: u32, side: Side) -> Self {
         Self(self.0 ^ (1 + side as u64) << (2 * place))
     }

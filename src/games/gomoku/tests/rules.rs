@@ -85,7 +85,7 @@ fn incremental_patterns_and_keys_equal_fresh_ones() {
             let state = |game: &Gomoku| {
                 let lines = game.size().points().flat_map(Point::lines).map(|(line, _)| *game.patterns(line));
                 (
-                    game.key(),
+                    game.zobrist_key(),
                     [Side::First, Side::Second].map(|it| *game.chances(it)),
                     lines.collect::<Vec<_>>(),
                 )
@@ -115,9 +115,12 @@ fn every_notation_gives_the_same_position() {
     let hand = format!("[{}{}]", "P".repeat(112), "p".repeat(111));
     let fen = format!("15/15/15/15/15/15/8p6/7P7/15/15/15/15/15/15/15{hand} w - - 0 2");
     for text in ["H8 I9", "P@h8, P@i9", "0,0, 1,1", "freestyle 15x15 h8i9", &fen] {
-        assert_eq!(at(text).key(), at("h8i9").key(), "{text}");
+        assert_eq!(at(text).zobrist_key(), at("h8i9").zobrist_key(), "{text}");
     }
-    assert_eq!(at("renju 20x20").parse_alike("t20").unwrap().key(), at("renju 20x20 9,9").key());
+    assert_eq!(
+        at("renju 20x20").parse_alike("t20").unwrap().zobrist_key(),
+        at("renju 20x20 9,9").zobrist_key()
+    );
     let i9 = point("i9");
     assert_eq!([i9.vertex(), i9.numbers(), i9.sgf(Size::default())], ["J9", "8,8", "ig"]);
 }

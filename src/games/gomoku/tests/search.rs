@@ -6,15 +6,15 @@ use crate::engine::{Assets, bench};
 use crate::game::{Dialect, Outcome, Score};
 use crate::games::gomoku::heuristics::GomokuHeuristics;
 use crate::search::conformance::{self, search};
-use crate::search::{Effort, Evaluator, Heuristics, Limits, Pool, Searcher};
+use crate::search::{Algorithm, Effort, Evaluator, Heuristics, Limits, Pool};
 
-const SEARCHERS: [Searcher; 3] = [Searcher::AlphaBeta, Searcher::Mcts, Searcher::Uct];
+const SEARCHERS: [Algorithm; 3] = [Algorithm::AlphaBeta, Algorithm::Mcts, Algorithm::Uct];
 
 fn assets() -> Assets<Gomoku> {
     Assets::load(&Options::default()).unwrap()
 }
 
-fn pool(searcher: Searcher) -> Pool<Gomoku> {
+fn pool(searcher: Algorithm) -> Pool<Gomoku> {
     let mut options = Options::default();
     (options.searcher, options.hash_megabytes) = (searcher, 2);
     assets().pool(&options).unwrap()
@@ -53,8 +53,8 @@ fn value_within(game: &Gomoku, plies: usize) -> Score {
 }
 
 #[test]
-fn keys_are_foreseen() {
-    conformance::the_high_half_of_each_key_is_foreseen(&small_positions(2));
+fn the_key_after_a_move_is_known_before_it() {
+    conformance::the_key_after_a_move_has_the_right_high_half(&small_positions(2));
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn a_chain_is_legal_forcing_and_ends_in_a_win() {
 fn mate_claims_are_true() {
     let games: Vec<_> =
         small_positions(1).into_iter().filter(|game| game.empties() < 40).step_by(2).collect();
-    for searcher in [Searcher::AlphaBeta, Searcher::Mcts] {
+    for searcher in [Algorithm::AlphaBeta, Algorithm::Mcts] {
         let checked = conformance::mate_claims_are_true(&mut pool(searcher), &games, nodes(2000));
         assert!(checked >= 10, "only {checked} claims");
     }
@@ -196,7 +196,7 @@ fn every_searcher_plays_on_where_the_only_block_is_forbidden() {
     for searcher in SEARCHERS {
         let line = search(&mut pool(searcher), &game, nodes(300)).lines.remove(0);
         assert!(game.is_legal(line.moves[0]));
-        assert!(searcher == Searcher::Uct || line.score == Score::mated_in(2), "{line:?}");
+        assert!(searcher == Algorithm::Uct || line.score == Score::mated_in(2), "{line:?}");
     }
 }
 
@@ -239,7 +239,7 @@ fn one_thread_repeats_itself_exactly_on_every_simd_level() {
     #[cfg(target_arch = "x86_64")]
     levels.extend(best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)));
     for (searcher, game) in
-        [Searcher::AlphaBeta, Searcher::Mcts].into_iter().zip(bench::positions::<Gomoku>())
+        [Algorithm::AlphaBeta, Algorithm::Mcts].into_iter().zip(bench::positions::<Gomoku>())
     {
         let on = |&level| {
             let mut pool = pool(searcher);

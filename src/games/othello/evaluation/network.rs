@@ -6,7 +6,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i8x16, i16x16, i16x32, i32x8, i32x16, u8x16};
 use memmap2::MmapMut;
 
+use super::file::stored_in;
 use super::patterns::{PATTERNS, Patterns};
+use crate::engine::weights::WeightsError;
 use crate::game::Score;
 use crate::games::othello::{Board, DISC, Othello};
 use crate::search::{Evaluator, reserve_memory};
@@ -20,10 +22,10 @@ pub const OUTPUT_DISCS: i32 = 8;
 /// The trainer keeps its weights within this, so that they can be quantised.
 pub const WEIGHT_LIMIT: f32 = 0.99;
 /// 1.0 in a row, and in a head's weight, as powers of two.
-const ROW_SHIFT: u32 = 7;
-const HEAD_SHIFT: u32 = 10;
+pub(super) const ROW_SHIFT: u32 = 7;
+pub(super) const HEAD_SHIFT: u32 = 10;
 /// An estimate is never as large as a wipe-out.
-const MOST_SCORE: i32 = 63 * DISC;
+const MAX_SCORE: i32 = 63 * DISC;
 /// A power of two above the number of configurations, so that no lookup needs a check.
 const TABLE_ROWS: usize = 1 << 18;
 
@@ -44,7 +46,6 @@ impl FloatLayout {
         PATTERNS.stored_rows * WIDTH + HEADS * HEAD_SIZE
     }
 
-    #[inline(always)]
     pub fn head_row(empties: u32) -> usize {
         PATTERNS.stored_rows + (empties as usize).min(HEADS - 1) * HEAD_SIZE / WIDTH
     }
@@ -103,37 +104,17 @@ struct Tables {
 pub struct PatternNet(Arc<Tables>);
 
 impl PatternNet {
-    /// The weights as they are stored: a byte for each number of a pattern's row, and two for each of a head's.
-    pub(super) fn quantise(values: &[f32]) -> Vec<u8> {
-        let (rows, heads) = values.split_at(PATTERNS.stored_rows * WIDTH);
-        let scaled = |value: &f32, shift: u32| (value * (1 << shift) as f32).round();
-        let heads = heads.iter().flat_map(|value| (scaled(value, HEAD_SHIFT) as i16).to_le_bytes());
-        rows.iter().map(|value| scaled(value, ROW_SHIFT) as i8 as u8).chain(heads).collect()
-    }
-
-    /// The rows and the heads. `None` if the length is wrong.
-    fn split(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-        let parts = bytes.split_at_checked(PATTERNS.stored_rows * WIDTH);
-        parts.filter(|(_, heads)| heads.len() == 2 * HEADS * HEAD_SIZE)
-    }
-
-    pub(super) fn dequantise(bytes: &[u8]) -> Option<Vec<f32>> {
-        let (rows, heads) = Self::split(bytes)?;
-        let scaled = |value: i16, shift: u32| f32::from(value) / (1 << shift) as f32;
-        let heads = heads.as_chunks().0.iter().map(|&pair| scaled(i16::from_le_bytes(pair), HEAD_SHIFT));
-        Some(rows.iter().map(|&byte| scaled((byte as i8).into(), ROW_SHIFT)).chain(heads).collect())
-    }
-
-    pub(super) fn from_stored(bytes: &[u8]) -> Option<Self> {
-        let (patterns, (stored, heads)) = (&*PATTERNS, Self::split(bytes)?);
-        let mut rows = reserve_memory(TABLE_ROWS * WIDTH, 0).ok()?;
+    pub fn from_bytes(file: &[u8]) -> Result<Self, WeightsError> {
+        let (patterns, bytes) = (&*PATTERNS, stored_in(file)?);
+        let (stored, heads) = bytes.split_at(patterns.stored_rows * WIDTH);
+        let mut rows = reserve_memory(TABLE_ROWS * WIDTH, 0).or(Err(WeightsError::WRONG_LENGTH))?;
         for (row, &index) in rows.as_chunks_mut::<WIDTH>().0.iter_mut().zip(&patterns.rows) {
             *row = stored.as_chunks().0[index as usize];
         }
         let heads =
             heads.as_chunks().0.as_chunks().0.iter().map(|head| Head::new(&head.map(i16::from_le_bytes)));
         let hash = xxhash_rust::xxh3::xxh3_64(bytes);
-        Some(Self(Arc::new(Tables { patterns, rows, heads: heads.collect(), hash })))
+        Ok(Self(Arc::new(Tables { patterns, rows, heads: heads.collect(), hash })))
     }
 
     /// A net that counts only the two sides' moves, for the first generation of games.
@@ -149,7 +130,7 @@ impl PatternNet {
             values[(FloatLayout::head_row(empties) + FloatLayout::DIRECT_OUTPUT) * WIDTH..][..WIDTH]
                 .fill(0.25);
         }
-        Self::from_stored(&Self::quantise(&values)).expect("the length is right")
+        Self::from_bytes(&Self::file_of(&values)).expect("the file is whole")
     }
 
     /// For the mover, whose moves are `moves`.
@@ -164,7 +145,7 @@ impl PatternNet {
             let row: i8x16<S> = u8x16::load_array_ref(simd, row).bitcast();
             sum += row.combine(row).widen().0;
         }
-        heads[(board.empties() as usize).min(HEADS - 1)].score(simd, sum).clamp(-MOST_SCORE, MOST_SCORE)
+        heads[(board.empties() as usize).min(HEADS - 1)].score(simd, sum).clamp(-MAX_SCORE, MAX_SCORE)
     }
 }
 
@@ -173,13 +154,6 @@ impl Evaluator<Othello> for PatternNet {
         self.0.hash
     }
 
-    fn reset(&mut self, _game: &Othello) {}
-
-    fn push(&mut self, _game: &Othello) {}
-
-    fn pop(&mut self) {}
-
-    #[inline]
     fn evaluate(&mut self, game: &Othello) -> Score {
         Score(dispatch!(game.level(), simd => self.score(simd, game.board(), game.playable_squares())))
     }

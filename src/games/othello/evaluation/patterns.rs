@@ -23,7 +23,7 @@ const SHAPES: [&str; 11] = [
 ];
 /// The 46 images of the shapes, then the two sides' mobility.
 pub const INPUTS: usize = 48;
-const MOST_MOBILITY: u32 = 31;
+const MAX_MOBILITY: u32 = 31;
 
 pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(Patterns::new);
 
@@ -69,7 +69,7 @@ impl Patterns {
         }
         for input in input..INPUTS {
             patterns.offsets[input] = patterns.rows.len() as u32;
-            (0..=MOST_MOBILITY).for_each(|_| patterns.add_row());
+            (0..=MAX_MOBILITY).for_each(|_| patterns.add_row());
         }
         patterns
     }
@@ -117,8 +117,8 @@ impl Patterns {
         for (index, part) in configurations.as_chunks_mut().0.iter_mut().enumerate() {
             (sums[0][index] + sums[1][index] + sums[1][index]).store_array(part);
         }
-        configurations[INPUTS - 2] = moves.count_ones().min(MOST_MOBILITY) as u16;
-        configurations[INPUTS - 1] = board.swapped().moves(simd).count_ones().min(MOST_MOBILITY) as u16;
+        configurations[INPUTS - 2] = moves.count_ones().min(MAX_MOBILITY) as u16;
+        configurations[INPUTS - 1] = board.swapped().moves(simd).count_ones().min(MAX_MOBILITY) as u16;
         configurations
     }
 }

@@ -35,7 +35,6 @@ static FLIP_COUNTS: [[u8; 256]; 8] = {
 };
 
 /// For squares of which no two share a file.
-#[inline(always)]
 const fn files_of(squares: u64) -> u8 {
     (squares.wrapping_mul(FILE_A) >> 56) as u8
 }

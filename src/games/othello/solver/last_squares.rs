@@ -102,13 +102,11 @@ impl<S: Simd> Run<'_, S> {
 }
 
 /// In an odd quadrant if there is one, and there a corner rather than its neighbours.
-#[inline(always)]
 fn most_promising(moves: u64, odd: u64) -> usize {
     preferring(preferring(preferring(moves, odd), !BY_CORNERS), CORNERS).trailing_zeros() as usize % 64
 }
 
 /// Those of `squares` that are among `preferred`, if any are.
-#[inline(always)]
 fn preferring(squares: u64, preferred: u64) -> u64 {
     select_unpredictable(squares & preferred == 0, squares, squares & preferred)
 }

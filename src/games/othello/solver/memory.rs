@@ -32,12 +32,10 @@ impl Memory {
         self.0.fill((Board::default(), Knowledge::NOTHING));
     }
 
-    #[inline(always)]
     pub fn slot_of(board: Board) -> usize {
         board.hash() as usize % SLOTS
     }
 
-    #[inline(always)]
     pub fn prefetch(&self, board: Board) {
         prefetch(&self.0[Self::slot_of(board)]);
     }
@@ -48,7 +46,6 @@ impl Memory {
         if stored == board { knowledge } else { Knowledge::NOTHING }
     }
 
-    #[inline(always)]
     pub fn keep(&mut self, slot: usize, board: Board, knowledge: Knowledge) {
         self.0[slot % SLOTS] = (board, knowledge);
     }

@@ -20,7 +20,6 @@ use super::{Board, stability};
 const NO_MOVE: i32 = -65;
 const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 
-#[inline(always)]
 fn quadrant_of(square: usize) -> u64 {
     QUADRANTS[(square >> 2 & 1) | (square >> 4 & 2)]
 }

@@ -79,7 +79,7 @@ fn the_tree_searchers_conform() {
 
 #[test]
 fn what_the_tree_proves_is_so() {
-    let mut pool = conformance::tree_pool(&assets().evaluator, crate::search::Searcher::Mcts, 4);
+    let mut pool = conformance::tree_pool(&assets().evaluator, crate::search::Algorithm::Mcts, 4);
     for game in with_empties(11, 30) {
         let report = search(&mut pool, &game, Limits::depth(20));
         let (claim, truth) = (report.lines[0].score.0.signum(), true_value(&game).0.signum());

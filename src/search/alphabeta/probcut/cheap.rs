@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::game::Score;
+use crate::game::{Ply, Score};
 use crate::search::alphabeta::attack::Role;
 use crate::search::alphabeta::moves::PickerOf;
 use crate::search::alphabeta::node::Node;
@@ -11,29 +11,38 @@ use crate::search::alphabeta::{Search, Searched};
 use crate::search::{Bound, Depth, Heuristics, Picker, Scope, Searchable, Window};
 
 /// A try that would save fewer plies is answered by the table alone.
-const LEAST_PLIES_SAVED: Depth = 3;
+const MIN_PLIES_SAVED: Depth = 3;
 /// Whether the mover is improving, and whether a cut would be a surprise.
 const SITUATIONS_OF_SEARCH: usize = 4;
+
+/// Reverse futility takes its margins from the ProbCut table, if that has them.
+pub struct StaticTries<G: Searchable> {
+    pub max_height: Depth,
+    /// How many kinds of position have margins of their own.
+    pub situations: usize,
+    /// The kind of a surveyed position, by how far its evaluation can be trusted.
+    pub situation: fn(&G::Heuristics, &G, Ply) -> usize,
+}
 
 /// The stages of the static tries: each of the game's situations with each of the search's.
 pub fn situations<G: Searchable>() -> Range<usize> {
     let first = G::Heuristics::STAGES + 1;
-    first..first + SITUATIONS_OF_SEARCH * G::Heuristics::SITUATIONS
+    let of_game = G::Heuristics::TUNING.static_tries.map_or(1, |tries| tries.situations);
+    first..first + SITUATIONS_OF_SEARCH * of_game
 }
 
 impl<G: Searchable> Search<'_, G> {
     /// Whether the evaluation alone puts the node above beta, which is reverse futility with a fitted margin.
     /// `None` if the table has no such margin for this node.
-    #[inline(always)]
     pub(in crate::search::alphabeta) fn static_try(&mut self, node: &Node<G::Move>) -> Option<bool> {
+        let tries = self.tuning().static_tries.as_ref()?;
         let is_wanted = self.shared.settings.probcut.cuts_at(node.depth) || self.worker.recorder.is_some();
-        if node.depth > self.tuning().static_try_max_height || !is_wanted || !self.selectivity.is_heuristic()
-        {
+        if node.depth > tries.max_height || !is_wanted || !self.selectivity.is_heuristic() {
             return None;
         }
-        let is_surprise = !node.expects_cut || node.was_pv;
+        let is_surprise = !node.is_cut_node || node.was_pv;
         let stage = situations::<G>().start
-            + SITUATIONS_OF_SEARCH * self.worker.heuristics.situation(&self.game, self.ply)
+            + SITUATIONS_OF_SEARCH * (tries.situation)(&self.worker.heuristics, &self.game, self.ply)
             + 2 * usize::from(is_surprise)
             + usize::from(node.is_improving);
         self.record(stage, node, None);
@@ -45,17 +54,15 @@ impl<G: Searchable> Search<'_, G> {
         Some(cuts)
     }
 
-    /// The other tries. Each is answered by the table, or else by the moves of the horizon, such as good captures.
+    /// The other tries. Each is answered by the table, or else by the moves of quiescence, such as good captures.
     /// A cut is not stored, since the table keeps the check's own result, which would cut again.
-    #[inline(always)]
     pub(super) fn cheap_tries(&mut self, node: &Node<G::Move>, stage: usize) -> Searched<Option<Score>> {
         if node.role == Some(Role::Defender) {
             return Ok(None);
         }
         for attempt in self.shared.settings.probcut.tries(stage, node.depth) {
             let entry = node.entry.filter(|entry| entry.depth >= attempt.depth && entry.bound.is_some());
-            let may_search =
-                G::Heuristics::HAS_HORIZON_MOVES && node.depth - attempt.depth >= LEAST_PLIES_SAVED;
+            let may_search = G::Heuristics::HAS_QUIESCENCE && node.depth - attempt.depth >= MIN_PLIES_SAVED;
             if entry.is_none() && !may_search {
                 break;
             }
@@ -63,7 +70,7 @@ impl<G: Searchable> Search<'_, G> {
             let cuts = match entry {
                 Some(entry) if entry.score < window.beta => false,
                 Some(entry) if entry.bound != Some(Bound::Upper) => !entry.score.is_decided(),
-                _ => may_search && self.horizon_move_reaches(node, window, attempt.depth)?,
+                _ => may_search && self.quiescence_move_reaches(node, window, attempt.depth)?,
             };
             if cuts {
                 self.record(stage, node, Some((Bound::Lower, attempt.threshold)));
@@ -74,16 +81,23 @@ impl<G: Searchable> Search<'_, G> {
         Ok(None)
     }
 
-    fn horizon_move_reaches(&mut self, node: &Node<G::Move>, window: Window, depth: Depth) -> Searched<bool> {
-        let mut picker = PickerOf::<G>::new(Scope::Horizon, node.table_move, self.ply);
+    fn quiescence_move_reaches(
+        &mut self,
+        node: &Node<G::Move>,
+        window: Window,
+        depth: Depth,
+    ) -> Searched<bool> {
+        let mut picker = PickerOf::<G>::new(Scope::Quiescence, node.table_move, self.ply);
         while let Some(mv) = picker.next(&self.game, &self.worker.heuristics, &mut self.worker.evaluator) {
-            if !G::Heuristics::exchange_gains(&self.game, mv, (window.beta - node.evaluation) / 2) {
+            if let Some(exchange) = &self.tuning().static_exchange
+                && !(exchange.is_at_least)(&self.game, mv, (window.beta - node.evaluation) / 2)
+            {
                 continue;
             }
             self.play(mv);
             let reaches = -self.quiesce::<false>(-window)? >= window.beta
                 && (depth <= 1
-                    || -self.search::<false>(-window, depth - 1, !node.expects_cut)? >= window.beta);
+                    || -self.search::<false>(-window, depth - 1, !node.is_cut_node)? >= window.beta);
             self.undo();
             if reaches {
                 self.store(node, depth, window.beta, Bound::Lower, Some(mv));

@@ -5,7 +5,7 @@ mod plan;
 mod recorder;
 mod table;
 
-pub use cheap::situations;
+pub use cheap::{StaticTries, situations};
 pub use plan::{Mode, Plan};
 pub use recorder::{Cut, Quota, Recorder, Visit};
 pub use table::{Fit, ProbCutTable, Row};
@@ -16,7 +16,6 @@ use crate::game::Score;
 use crate::search::{Bound, Depth, Heuristics, Searchable, Window};
 
 /// The stage whose rows apply to a node: the game's own, or the one after them if it is searched to the end.
-#[inline(always)]
 pub fn stage_of<G: Searchable>(game: &G, height: Depth) -> usize {
     let is_solving = game.plies_to_end().is_some_and(|plies| plies as Depth <= height);
     if is_solving { G::Heuristics::STAGES } else { G::Heuristics::stage(game) }
@@ -24,10 +23,9 @@ pub fn stage_of<G: Searchable>(game: &G, height: Depth) -> usize {
 
 impl<G: Searchable> Search<'_, G> {
     /// Makes the tries of this stage and height. The caller has ruled out forced movers and decided windows.
-    #[inline(always)]
     pub(super) fn probcut(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {
         let is_solving = self.is_solving(node.depth);
-        if i32::from(self.probcut_level) >= self.tuning().probcut_levels {
+        if i32::from(self.probcut_level) > self.tuning().probcut_nesting {
             return Ok(None);
         }
         let plan = &self.shared.settings.probcut;
@@ -63,7 +61,6 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// Offers a node to the recorder: before its tries, or with the bound and the t of the one that cut it.
-    #[inline(always)]
     fn record(&mut self, stage: usize, node: &Node<G::Move>, cut: Option<(Bound, f64)>) {
         if let Some(recorder) = &mut self.worker.recorder {
             let cut = cut.map(|(bound, threshold)| Cut { window: node.window, bound, threshold });
@@ -72,13 +69,12 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// A shallow search of the same position.
-    #[inline(always)]
     fn check(&mut self, node: &Node<G::Move>, window: Window, depth: Depth) -> Searched {
-        if depth == 0 && !G::Heuristics::HAS_HORIZON_MOVES {
+        if depth == 0 && !G::Heuristics::HAS_QUIESCENCE {
             return Ok(node.evaluation);
         }
         self.probcut_level += 1;
-        let score = self.search::<false>(window, depth, node.expects_cut);
+        let score = self.search::<false>(window, depth, node.is_cut_node);
         self.probcut_level -= 1;
         score
     }

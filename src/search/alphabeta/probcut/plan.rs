@@ -99,13 +99,11 @@ impl Plan {
         self.least_threshold
     }
 
-    #[inline]
     pub fn cuts_at(&self, height: Depth) -> bool {
         self.by_height.get(height as usize).is_some_and(|stages| !stages.is_empty())
     }
 
     /// The tries in order of rising depth.
-    #[inline]
     pub fn tries(&self, stage: usize, height: Depth) -> &[Try] {
         self.by_height.get(height as usize).and_then(|stages| stages.get(stage)).map_or(&[], Vec::as_slice)
     }

@@ -2,19 +2,16 @@
 
 use std::fmt;
 
+use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use crate::game::Score;
+use crate::io::line_at;
 use crate::search::{Depth, MAX_DEPTH};
 
 const FORMAT: &str = "sigmacut-probcut";
 const VERSION: u32 = 1;
 const MAX_STAGES: usize = 256;
-
-/// Text that is no usable table.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct TableError(String);
 
 /// The model `deep = a · shallow + b + e` for one stage, height and try.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -43,17 +40,19 @@ impl Row {
         (self.stage, self.height)
     }
 
-    fn fault(&self) -> Option<&'static str> {
+    fn validate(&self) -> Result<()> {
+        let Self { stage, height, shallow, t, a, b, sigma, .. } = *self;
         let is_positive = |value: f64| value.is_finite() && value > 0.0;
-        if self.stage >= MAX_STAGES || self.height > MAX_DEPTH {
-            Some("the stage or the height is too large")
-        } else if !(0..self.height).contains(&self.shallow) {
-            Some("shallow must be at least 0 and below the height")
-        } else if ![self.t, self.a, self.sigma].into_iter().all(is_positive) || !self.b.is_finite() {
-            Some("t, a and sigma must be positive, and b finite")
+        let fault = if stage >= MAX_STAGES || height > MAX_DEPTH {
+            "the stage or the height is too large"
+        } else if !(0..height).contains(&shallow) {
+            "shallow must be at least 0 and below the height"
+        } else if ![t, a, sigma].into_iter().all(is_positive) || !b.is_finite() {
+            "t, a and sigma must be positive, and b finite"
         } else {
-            None
-        }
+            return Ok(());
+        };
+        bail!("stage {stage}, height {height}: {fault}")
     }
 }
 
@@ -92,29 +91,16 @@ impl ProbCutTable {
         format!("{hash:016x}")
     }
 
-    pub fn parse(text: &str) -> Result<Self, TableError> {
+    pub fn parse(text: &str) -> Result<Self> {
         let located = |error: toml::de::Error| {
-            let line = 1 + text
-                .bytes()
-                .take(error.span().map_or(0, |span| span.start))
-                .filter(|&b| b == b'\n')
-                .count();
-            TableError(format!("line {line}: {}", error.message()))
+            let line = line_at(text, error.span().map_or(0, |span| span.start));
+            anyhow!("line {line}: {}", error.message())
         };
         let header: Header = toml::from_str(text).map_err(located)?;
-        match (header.format.as_deref(), header.version) {
-            (Some(FORMAT), Some(VERSION)) => {}
-            (Some(FORMAT), Some(other)) => {
-                return Err(TableError(format!(
-                    "the table has version {other}; this release reads {VERSION}"
-                )));
-            }
-            _ => {
-                return Err(TableError(format!(
-                    "not a ProbCut table: no format = {FORMAT:?} with a version"
-                )));
-            }
-        }
+        let (Some(FORMAT), Some(version)) = (header.format.as_deref(), header.version) else {
+            bail!("not a ProbCut table: no format = {FORMAT:?} with a version");
+        };
+        ensure!(version == VERSION, "the table has version {version}; this release reads {VERSION}");
         let table: Self = toml::from_str(text).map_err(located)?;
         table.fits.iter().try_for_each(Fit::validate)?;
         Ok(table)
@@ -126,19 +112,11 @@ impl ProbCutTable {
 }
 
 impl Fit {
-    fn validate(&self) -> Result<(), TableError> {
-        if self.score_limit <= 0 || (Score(self.score_limit.min(Score::INFINITE.0)) + 1).is_decided() {
-            return Err(TableError(format!(
-                "score_limit {} is not a positive, undecided score",
-                self.score_limit
-            )));
-        }
-        match self.rows.iter().find_map(|row| Some((row, row.fault()?))) {
-            Some((row, fault)) => {
-                Err(TableError(format!("stage {}, height {}: {fault}", row.stage, row.height)))
-            }
-            None => Ok(()),
-        }
+    fn validate(&self) -> Result<()> {
+        let limit = self.score_limit;
+        let is_undecided = || !(Score(limit.min(Score::INFINITE.0)) + 1).is_decided();
+        ensure!(limit > 0 && is_undecided(), "score_limit {limit} is not a positive, undecided score");
+        self.rows.iter().try_for_each(Row::validate)
     }
 }
 
@@ -147,20 +125,13 @@ impl fmt::Display for ProbCutTable {
         writeln!(out, "# deep = a * shallow + b, give or take sigma. Written by `sigmacut calibrate`.")?;
         writeln!(out, "format = {FORMAT:?}\nversion = {VERSION}")?;
         writeln!(out, "game = {:?}\nevaluation = {:?}", self.game, self.evaluation)?;
-        for fit in &self.fits {
-            writeln!(out, "\n[[fit]]\nheuristic_pruning = {}", fit.heuristic_pruning)?;
-            writeln!(out, "techniques = {:?}", fit.techniques)?;
-            writeln!(
-                out,
-                "single_height = {}\nscore_limit = {}\nrows = [",
-                fit.single_height, fit.score_limit
-            )?;
-            for Row { stage, height, shallow, t, a, b, sigma, r, samples, extrapolated } in &fit.rows {
-                write!(
-                    out,
-                    "  {{ stage = {stage}, height = {height:2}, shallow = {shallow:2}, t = {t:.2}, "
-                )?;
-                write!(out, "a = {a:.3}, b = {b:6.1}, sigma = {sigma:5.1}, ")?;
+        for Fit { heuristic_pruning, techniques, single_height, score_limit, rows } in &self.fits {
+            writeln!(out, "\n[[fit]]\nheuristic_pruning = {heuristic_pruning}")?;
+            writeln!(out, "techniques = {techniques:?}")?;
+            writeln!(out, "single_height = {single_height}\nscore_limit = {score_limit}\nrows = [")?;
+            for Row { stage, height, shallow, t, a, b, sigma, r, samples, extrapolated } in rows {
+                write!(out, "  {{ stage = {stage}, height = {height:2}, shallow = {shallow:2}, ")?;
+                write!(out, "t = {t:.2}, a = {a:.3}, b = {b:6.1}, sigma = {sigma:5.1}, ")?;
                 if *extrapolated {
                     writeln!(out, "extrapolated = true }},")?;
                 } else {
@@ -180,7 +151,7 @@ mod tests {
     const VERSION_ONE: &str = r#"
 format = "sigmacut-probcut"
 version = 1
-game = "chess"
+game = "any"
 evaluation = "00000000000000ab"
 [[fit]]
 heuristic_pruning = true

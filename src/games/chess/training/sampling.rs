@@ -1,0 +1,34 @@
+//! How chess is played for training data, and sampled for its ProbCut table.
+
+use std::ops::RangeInclusive;
+
+use crate::games::chess::Chess;
+use crate::games::chess::nnue::{Network, Nnue};
+use crate::training::SelfPlay;
+use crate::training::probcut::{Calibrated, Design, Pairs};
+
+impl SelfPlay for Chess {
+    const OPENING_PLIES: RangeInclusive<usize> = 8..=9;
+    const OPENING_SCORE_LIMIT: i32 = 600;
+    const WIN_ADJUDICATION: Option<(i32, usize)> = Some((2000, 4));
+    const DRAW_ADJUDICATION: Option<(i32, usize, usize)> = Some((12, 12, 80));
+
+    fn untrained_evaluator() -> Nnue {
+        Nnue::new(Network::material())
+    }
+}
+
+impl Calibrated for Chess {
+    fn design(heuristic_pruning: bool) -> Design {
+        let pairs = Pairs::by_rule(1..=32, |height| match height {
+            ..=3 => vec![0],
+            _ => vec![(height - 4) / 2, height / 2],
+        });
+        match heuristic_pruning {
+            true => {
+                Design { threshold: 1.4, static_thresholds: vec![1.8, 2.1], ..Design::beside_pruning(10) }
+            }
+            false => Design { single_height: 4, audited_height: 4, ..Design::without_pruning(pairs, 6) },
+        }
+    }
+}

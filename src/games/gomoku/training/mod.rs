@@ -1,0 +1,113 @@
+//! Training the Gomoku net: its value by temporal differences, and its policy on the moves that the search chose.
+
+mod gradient;
+mod sampling;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use rand_chacha::ChaCha8Rng;
+
+use self::table::Layout;
+use crate::engine::weights::WeightsError;
+use crate::game::Game;
+use crate::games::gomoku::evaluation::head::Head;
+use crate::games::gomoku::evaluation::{LANES, WIDTH, Weights, expected_points};
+use crate::games::gomoku::{Content, Gomoku, Point, Points};
+use crate::training::records::Labelled;
+use crate::training::train::{Dataset, Recipe, Trained, random_weight};
+
+/// Self-play is on the usual board.
+const SIDE: usize = 15;
+const INITIAL_KIND_RANGE: f32 = 0.25;
+const INITIAL_HEAD_RANGE: f32 = 0.15;
+
+/// A bit for each point of each row.
+type Plane = [u16; SIDE];
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Sample {
+    /// The mover's stones, and the opponent's.
+    stones: [Plane; 2],
+    /// The moves that the policy chooses among; none if the move played is not one of them.
+    candidates: Plane,
+    /// Its column and row.
+    best: [u8; 2],
+    /// The mover's expected points, as a share of the greatest number.
+    target: u16,
+}
+
+fn plane(points: impl Iterator<Item = Point>) -> Plane {
+    let mut plane = Plane::default();
+    points.map(Point::coordinates).for_each(|(x, y)| plane[y] |= 1 << x);
+    plane
+}
+
+impl Sample {
+    fn new(game: &Gomoku, best: Point, expected: f32) -> Self {
+        let of_side =
+            |side| plane(game.size().points().filter(|&it| game.stones().at(it) == Content::Stone(side)));
+        let (mut candidates, (x, y)) = (Points::new(), best.coordinates());
+        game.add_candidates(&mut candidates);
+        Self {
+            stones: [game.side_to_move(), !game.side_to_move()].map(of_side),
+            candidates: if candidates.contains(&best) {
+                plane(candidates.into_iter())
+            } else {
+                Plane::default()
+            },
+            best: [x as u8, y as u8],
+            target: (expected * f32::from(u16::MAX)).round() as u16,
+        }
+    }
+}
+
+impl Trained for Gomoku {
+    type Sample = Sample;
+    type Weights = Vec<f32>;
+
+    const RECIPE: Recipe =
+        Recipe { hidden: WIDTH, epochs: 4, learning_rate: 0.004, weight_decay: 0.05, result_weight: 0.7 };
+    const PARTS: usize = 2;
+    const PART_SIZE: usize = 1024;
+    const WEIGHT_LIMIT: f32 = 8.0;
+    const EPSILON: f32 = 1e-5;
+
+    fn check_width(hidden: usize) -> Result<(), String> {
+        if hidden == WIDTH { Ok(()) } else { Err(format!("the Gomoku net has {WIDTH} features a side")) }
+    }
+
+    /// The net is never asked about a position that is forced, or won by a chain of fours.
+    fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
+        let expected = position.blended(recipe.result_weight, expected_points);
+        position.game.is_calm().then(|| Sample::new(position.game, position.mv, expected))
+    }
+
+    /// Shapes start as their kind does, so that one which never occurs stays so.
+    fn initial_weights(_recipe: &Recipe, rng: &mut ChaCha8Rng) -> Vec<f32> {
+        let mut values = vec![0.0; Layout::VALUES];
+        let (rows, head) = values.split_at_mut(Layout::HEAD);
+        rows[Layout::KINDS..].fill_with(|| random_weight(INITIAL_KIND_RANGE, rng));
+        head[..Head::VALUE_BIAS * LANES].fill_with(|| random_weight(INITIAL_HEAD_RANGE, rng));
+        values
+    }
+
+    /// A file holds only each shape's sum, so the kinds start again from nothing.
+    fn import(file: &[u8]) -> Result<(Vec<f32>, usize), WeightsError> {
+        let [rows, head] = Weights::values_of(file)?;
+        Ok(([rows, vec![0.0; Layout::HEAD - Layout::KINDS], head].concat(), WIDTH))
+    }
+
+    fn loss(
+        _recipe: &Recipe,
+        weights: &Vec<f32>,
+        samples: &[Sample],
+        gradient: Option<&mut Vec<f32>>,
+    ) -> f64 {
+        gradient::run(weights, samples, gradient.map(Vec::as_mut_slice))
+    }
+
+    fn export(weights: &Vec<f32>, _data: &Dataset<Self>, _start_file: Option<&[u8]>) -> Vec<u8> {
+        Weights::file_of(&table::stored_rows(weights), Layout::head(weights))
+    }
+}

@@ -1,0 +1,34 @@
+//! Othello for the engine: its protocols, its files, and how its scores are shown.
+
+use super::evaluation::PatternNet;
+use super::{DISC, Othello, gtp, nboard};
+use crate::engine::{DisplayedScore, Playable};
+use crate::game::Score;
+use crate::protocol::gtp::GtpRules;
+use crate::protocol::{GTP, Protocol, Spoken};
+use crate::search::Depth;
+
+impl Spoken for Othello {
+    const PROTOCOLS: &'static [&'static Protocol] = &[&GTP, &nboard::NBOARD];
+    const GTP_RULES: Option<&'static GtpRules> = Some(&gtp::RULES);
+}
+
+impl Playable for Othello {
+    const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../../weights/othello-probcut.toml");
+    const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
+    const BENCH_DEPTH: Depth = 16;
+
+    fn embedded_evaluator() -> PatternNet {
+        Self::read_evaluator(include_bytes!("../../../weights/othello.net"))
+            .expect("the embedded weights are tested")
+    }
+
+    fn read_evaluator(bytes: &[u8]) -> anyhow::Result<PatternNet> {
+        Ok(PatternNet::from_bytes(bytes)?)
+    }
+
+    /// A disc counts as a pawn does.
+    fn show(&self, _evaluator: &PatternNet, score: Score) -> DisplayedScore {
+        DisplayedScore::Centipawns(score.0 * 100 / DISC)
+    }
+}

@@ -1,0 +1,83 @@
+//! Which moves are searched deeper than the others.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::node::{Best, Node};
+use super::{Search, Searched, Techniques};
+use crate::game::Score;
+use crate::search::{Bound, Depth, Heuristics, Searchable, Window};
+
+/// Singular extensions, and the multi-cut that their test gives for free.
+pub struct SingularExtensions {
+    pub min_depth: Depth,
+    /// How much shallower than the node the table's entry may be.
+    pub entry_slack: Depth,
+    pub margin_per_ply: i32,
+    /// A move that is singular by this much more is extended twice.
+    pub double_margin: i32,
+}
+
+impl<G: Searchable> Search<'_, G> {
+    /// Extends the table move if no other comes near it. Breaks if another one reaches beta as well.
+    pub(super) fn singular_extension(
+        &mut self,
+        node: &Node<G::Move>,
+        mv: G::Move,
+    ) -> Searched<ControlFlow<Score, Depth>> {
+        match (&self.tuning().singular_extensions, node.entry) {
+            (Some(singular), Some(entry))
+                if self.uses(Techniques::SINGULAR_EXTENSIONS)
+                    && node.depth >= singular.min_depth
+                    && node.table_move == Some(mv)
+                    && self.may_extend()
+                    && entry.depth >= node.depth - singular.entry_slack
+                    && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
+                    && !entry.score.is_decided() =>
+            {
+                self.test_singularity(singular, node, entry.score)
+            }
+            _ => Ok(Continue(0)),
+        }
+    }
+
+    fn test_singularity(
+        &mut self,
+        singular: &SingularExtensions,
+        node: &Node<G::Move>,
+        table_score: Score,
+    ) -> Searched<ControlFlow<Score, Depth>> {
+        let bar = Score::estimate(table_score.0 - singular.margin_per_ply * node.depth);
+        let rivals = Node {
+            window: Window::reaching(bar),
+            depth: (node.depth - 1) / 2,
+            excluded: node.table_move,
+            table_move: None,
+            ..*node
+        };
+        let rival = match self.search_moves::<false>(&rivals)? {
+            Break(score) | Continue(Best { score, .. }) => score,
+        };
+        let Window { alpha, beta } = node.window;
+        let is_pv = beta - alpha > 1;
+        Ok(if rival < bar {
+            Continue(1 + Depth::from(!is_pv && rival < bar - singular.double_margin))
+        } else if !self.uses(Techniques::MULTI_CUT) {
+            Continue(0)
+        } else if bar >= beta && !is_pv {
+            Break(bar)
+        } else {
+            Continue(-Depth::from(table_score >= beta || node.is_cut_node))
+        })
+    }
+
+    /// At least a ply, if the move just played must be answered.
+    pub(super) fn with_check_extension(&self, extension: Depth) -> Depth {
+        let is_check = self.uses(Techniques::CHECK_EXTENSIONS) && G::Heuristics::is_forced(&self.game);
+        if is_check && self.may_extend() { extension.max(1) } else { extension }
+    }
+
+    /// Extensions stop at twice the iteration's depth, so that they cannot feed on each other for ever.
+    fn may_extend(&self) -> bool {
+        (self.ply as Depth) < 2 * self.root_depth
+    }
+}

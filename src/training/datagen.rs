@@ -1,0 +1,87 @@
+//! Self-play games for training, appended to a file that any later run extends to the same bytes.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::records::{FORMAT, GameRecord};
+use super::self_play::{self, SelfPlay};
+use super::{Purpose, Shard, jobs, rng_for};
+use crate::game::Move;
+use crate::io::record_file::Journal;
+use crate::search::alphabeta::probcut::ProbCutTable;
+use crate::search::alphabeta::{Settings, Techniques};
+use crate::search::{Evaluator, Limits, Pool};
+
+/// Small enough to stay in the cache and to be cleared for each game.
+const HASH_MEGABYTES: usize = 1;
+
+pub struct Datagen<'a> {
+    pub output: &'a Path,
+    /// The run ends with the first game that brings the file to this many positions.
+    pub positions: u64,
+    /// It also ends before the game with this number.
+    pub games: u64,
+    pub shard: Shard,
+    pub nodes: u64,
+    pub seed: u64,
+    pub threads: usize,
+    pub techniques: Techniques,
+}
+
+/// What the file holds.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub struct Totals {
+    pub games: u64,
+    pub positions: u64,
+}
+
+impl Datagen<'_> {
+    /// The games are played without ProbCut, whose table cannot be fitted before the weights exist.
+    pub fn run<G: SelfPlay>(
+        &self,
+        evaluator: &G::Evaluator,
+        mut progress: impl FnMut(Totals),
+    ) -> Result<Totals> {
+        let settings = json!({
+            "game": G::NAME,
+            "shard": (self.shard != Shard::WHOLE).then(|| self.shard.to_string()),
+            "seed": self.seed,
+            "nodes": self.nodes,
+            "evaluation": ProbCutTable::hash_text(evaluator.hash()),
+            "techniques": self.techniques.names(),
+        });
+        let mut totals = Totals::default();
+        let mut journal =
+            Journal::resume(self.output, FORMAT, &settings, |bytes| totals.count::<G::Move>(bytes))?;
+        progress(totals);
+        if totals.positions >= self.positions {
+            return Ok(totals);
+        }
+        let search = Settings::without_probcut(self.techniques);
+        let new_pool = || Ok(Pool::<G>::new(evaluator.clone(), search.clone(), HASH_MEGABYTES)?);
+        let play = |pool: &mut Pool<G>, earlier| {
+            let number = self.shard.job(earlier);
+            let mut rng = rng_for(Purpose::Datagen, self.seed, number);
+            self_play::play(pool, &G::default(), Limits::about_nodes(self.nodes), number, &mut rng).to_bytes()
+        };
+        let unplayed = totals.games..self.shard.jobs_below(self.games);
+        jobs::run_in_order(unplayed, self.threads, new_pool, play, |record| {
+            journal.append(&record)?;
+            totals.count::<G::Move>(&record)?;
+            progress(totals);
+            Ok(totals.positions < self.positions)
+        })?;
+        Ok(totals)
+    }
+}
+
+impl Totals {
+    pub(super) fn count<M: Move>(&mut self, record: &[u8]) -> Result<()> {
+        let moves = GameRecord::<M>::from_bytes(record)?.moves;
+        self.games += 1;
+        self.positions += moves.iter().filter(|(_, score)| score.is_some()).count() as u64;
+        Ok(())
+    }
+}
