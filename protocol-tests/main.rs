@@ -6,6 +6,8 @@ mod files;
 mod folder;
 mod gomoku;
 mod machines;
+#[cfg(unix)]
+mod manual;
 mod matches;
 mod process;
 mod ranking;
