@@ -53,18 +53,19 @@ fn pgn_is_read_as_people_type_it() {
 
 #[test]
 fn skimming_finds_the_same_moves_book_and_results() {
-    let text = "1. e4 {book} 1... e5 { book } 2. Nf3\r\n{+0.3\n1s} Nc6+ {a}\n3.\nBb5 N (3. d4 d5) a6! 4. O-O 1 - 0\n1. d4 d5 ) c4 *";
+    let text = "1. e4 {book} 1... e5 {book} 2. d3 {book} d6 { book } 2. Nf3\r\n{+0.3\n1s} Nc6+ {a}\n3.\nBb5 N (3. d4 d5) a6! 4. O-O 1 - 0\n1. d4 d5 ) c4 *";
     let outline = |tree: &GameTree| {
         let mark = |node: &Node| if node.comments.iter().any(|it| it == "book") { "|" } else { "" };
-        let moves = tree.main_moves().map(|node| tree[node].mv.replace('+', "") + mark(&tree[node]));
-        moves.collect::<String>() + tree.termination.unwrap()
+        let moves = tree.main_moves().map(|node| tree[node].mv.replace(['+', '-'], "") + mark(&tree[node]));
+        let text = moves.collect::<String>() + tree.termination.unwrap();
+        text.replacen('|', "", text.matches('|').count().saturating_sub(1))
     };
     let summary = |(line, tree): (u64, anyhow::Result<GameTree>)| (line, tree.ok().map(|it| outline(&it)));
     // Enough to cross the ends of buffers.
     let text = format!("[Event \"a\"]\n\n[Site \"b\"]\n{text}\n\n").repeat(2000);
     let read = pgn::read(Text::of(&text)).map(summary);
     let skimmed: Vec<_> = pgn::skim(Text::of(&text)).map(summary).collect();
-    assert_eq!(skimmed[..2], [(1, Some("e4|e5|Nf3Nc6Bb5a6O-O1-0".into())), (9, None)]);
+    assert_eq!(skimmed[..2], [(1, Some("e4e5d3d6|Nf3Nc6Bb5a6OO1-0".into())), (9, None)]);
     assert!(read.eq(skimmed));
 }
 

@@ -82,7 +82,9 @@ pub struct GameTree {
 
 impl Default for GameTree {
     fn default() -> Self {
-        Self { nodes: vec![Node::default()], termination: None }
+        let mut tree = Self { nodes: Vec::with_capacity(4), termination: None };
+        tree.nodes.push(Node::default());
+        tree
     }
 }
 

@@ -60,7 +60,7 @@ impl<R: BufRead> Lines<R> {
         let buffer = self.input.fill_buf()?;
         let skipped = &buffer[..skip(buffer)];
         let length = skipped.len();
-        self.number += memchr::memchr_iter(b'\n', skipped).count() as u64;
+        self.number += if length > 0 { memchr::memchr_iter(b'\n', skipped).count() as u64 } else { 0 };
         self.consume(length);
         Ok(())
     }

@@ -20,7 +20,7 @@ pub fn read(text: Text) -> Items<'static, GameTree> {
 }
 
 /// Far quicker, for a reader that needs no single move: a node may hold a run of moves with nothing between
-/// them, and of the comments only `{book}` is kept.
+/// them, and of the comments only the last `{book}` is sure to be kept.
 pub fn skim(text: Text) -> Items<'static, GameTree> {
     games(text, true)
 }
@@ -175,7 +175,9 @@ impl Draft {
         }
         let mut moves = ArrayVec::new();
         let length = plain_moves(bytes, run, &mut moves);
-        self.tree[last].mv.push_str(str::from_utf8(&moves).expect("it is ASCII"));
+        if !moves.is_empty() {
+            self.tree[last].mv.push_str(str::from_utf8(&moves).expect("it is ASCII"));
+        }
         self.bytes += if run == Run::WholeLines { length } else { 0 };
         length
     }

@@ -24,6 +24,7 @@ pub fn plain_moves(bytes: &[u8], run: Run, moves: &mut ArrayVec<u8, 1024>) -> us
                 after.strip_prefix(b"..").unwrap_or(after)
             }
             [b'{', text @ ..] if let Some(after) = after_comment(text) => after,
+            [b'O', b'-', b'O', b' ', after @ ..] if moves.try_extend_from_slice(b"OO").is_ok() => after,
             [b'A'..=b'h', ..] if let Some(after) = after_move(rest, moves) => after,
             _ if run == Run::Words => return bytes.len() - rest.len(),
             _ => {
@@ -34,10 +35,14 @@ pub fn plain_moves(bytes: &[u8], run: Run, moves: &mut ArrayVec<u8, 1024>) -> us
     }
 }
 
-/// `None` for `{book}`, and for a comment that may have run into the next game.
+/// `None` for the `{book}` that ends the book, and for a comment that may have run into the next game.
 fn after_comment(mut text: &[u8]) -> Option<&[u8]> {
     if text.trim_ascii_start().starts_with(b"book") {
-        return None;
+        let after = text.strip_prefix(b"book}")?;
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b". \r\n".contains(byte);
+        return after[after.iter().position(|byte| !is_plain(byte))?..]
+            .starts_with(b"{book}")
+            .then_some(after);
     }
     loop {
         text = match &text[memchr::memchr3(b'}', b'\n', b'\r', text)?..] {
@@ -55,12 +60,19 @@ fn after_comment(mut text: &[u8]) -> Option<&[u8]> {
 fn after_move<'a>(word: &'a [u8], moves: &mut ArrayVec<u8, 1024>) -> Option<&'a [u8]> {
     // Eight bytes are copied whatever the move's length, which spares the processor a guess.
     let start: &[u8; 8] = word.first_chunk()?;
-    let ends =
-        start.iter().rev().fold(0_u32, |ends, byte| ends << 1 | u32::from(!byte.is_ascii_alphanumeric()));
-    let length = (ends | 1 << 8).trailing_zeros() as usize;
+    let length = alphanumeric_length(u64::from_le_bytes(*start));
     let after = word[length..].strip_prefix(b"+").unwrap_or(&word[length..]);
     (length > 1 && after.first()?.is_ascii_whitespace()).then_some(())?;
     moves.try_extend_from_slice(start).ok()?;
     moves.truncate(moves.len() - start.len() + length);
     Some(after.strip_prefix(b" ").unwrap_or(after))
+}
+
+/// How many of eight bytes are letters or digits before the first that is not. All are tested at once.
+fn alphanumeric_length(bytes: u64) -> usize {
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    let within = |ascii: u64, low: u8, high: u8| (ascii + each(0x80 - low)) & !(ascii + each(0x7F - high));
+    let ascii = bytes & each(0x7F);
+    let fits = (within(ascii, b'0', b'9') | within(ascii | each(0x20), b'a', b'z')) & !bytes;
+    (!fits & each(0x80)).trailing_zeros() as usize / 8
 }

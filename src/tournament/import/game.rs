@@ -1,6 +1,7 @@
 //! What a ranking needs of a game in PGN, SGF or GGF. No move is checked.
 
 use anyhow::{Result, bail, ensure};
+use compact_str::CompactString;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::formats::{GameTree, Node, Syntax, ggf, pgn};
@@ -8,11 +9,11 @@ use crate::formats::{GameTree, Node, Syntax, ggf, pgn};
 #[derive(Debug)]
 pub struct Game {
     /// Of the side that opens a game, and of the other.
-    pub names: [String; 2],
+    pub names: [CompactString; 2],
     /// The first side's; `None` if the game is unfinished.
     pub score: Option<f64>,
-    pub round: String,
-    pub start_time: String,
+    pub round: CompactString,
+    pub start_time: CompactString,
     /// A hash of the position and the moves from the book; `None` if there is neither.
     pub opening: Option<u64>,
     /// A hash of the position and the main line; `None` without moves.
@@ -26,14 +27,14 @@ impl Game {
             Syntax::Pgn => (["White", "Black"], "Round", &["FEN"], pgn_score(tree)?),
             Syntax::Sgf => (["PB", "PW"], "RO", &["BO", "AB", "AW"], sgf_score(tree)?),
         };
-        let names = players.map(|key| tree.tag(key).unwrap_or_default().to_owned());
+        let names = players.map(|key| CompactString::new(tree.tag(key).unwrap_or_default()));
         for (key, name) in players.iter().zip(&names) {
             let is_named = !name.is_empty() && name != "?";
             ensure!(is_named || score.is_none(), "the game's {key} tag is missing or names nobody");
         }
         let position: String = position.iter().flat_map(|key| root.values(key)).collect();
         let is_ggf = syntax == Syntax::Sgf && ggf::is_ggf(tree);
-        let (mut moves, mut book_length) = (Vec::with_capacity(1024), 0);
+        let (mut moves, mut book_length) = (Vec::with_capacity(768), 0);
         for node in tree.main_moves().map(|node| &tree[node]) {
             let follows_book = book_length == moves.len();
             let name = if is_ggf { ggf::Move::parse(&node.mv).name } else { &node.mv };
