@@ -14,3 +14,4 @@ mod ranking;
 mod stress;
 mod subcommands;
 mod transcript;
+mod tuning;

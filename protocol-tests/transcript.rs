@@ -145,6 +145,11 @@ fn known_faults() {
 }
 
 #[test]
+fn endings() {
+    run("uci/endings.txt");
+}
+
+#[test]
 fn bad_input() {
     run("uci/bad-input.txt");
 }

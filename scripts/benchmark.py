@@ -11,6 +11,7 @@ from pathlib import Path
 
 from figures import (
     Setup,
+    endings,
     endurance,
     extrapolation,
     gomoku,
@@ -37,6 +38,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "probcut": strength.probcut,
     "savings": speed.savings,
     "mates": mates.measure,
+    "endings": endings.measure,
     "wac": tactics.win_at_chess,
     "speed": speed.search,
     "portability": speed.portability,
@@ -82,7 +84,7 @@ def main() -> None:
     parser.add_argument("--referee", type=Path, default=Path("fastchess"), help="the path of fastchess")
     for peer, program in (("toga", "toga2"), ("ethereal", "ethereal-chess"), ("stockfish", "stockfish")):
         parser.add_argument(f"--{peer}", type=Path, default=Path("/usr/games") / program)
-    parser.add_argument("--akimbo", type=Path, default=Path("akimbo"), help="v0.6.0")
+    parser.add_argument("--akimbo", type=Path, default=Path("akimbo"), help="v0.8.0")
     parser.add_argument("--grhino", type=Path, default=Path("/usr/games/gtp-rhino"))
     parser.add_argument("--zebra", type=Path, default=Path("scrzebra"), help="with coeffs2.bin beside it")
     parser.add_argument("--ntest", type=Path, default=Path("ntest"), help="with its files beside it")

@@ -51,15 +51,15 @@ def plies_to_zeroing(tables, board, move):
 
 
 def test_every_move_has_the_reference_s_result_and_distance(engine, reference, syzygy_folder):
-    """A move wins exactly if its distance fits into what the fifty-move rule leaves."""
+    """A move wins if its distance, which a table may round down by a ply, fits into the fifty moves."""
     for board in random_positions(syzygy_folder, 20):
         distances = {move: plies_to_zeroing(reference, board, move) for move in board.legal_moves}
         longest = max(map(abs, distances.values()))
-        for plies_left in {min(max(plies, 2), 100) for plies in (longest, longest - 1)}:
+        for plies_left in {min(max(plies, 2), 100) for plies in (longest, longest + 1)}:
             board.halfmove_clock = 100 - plies_left
             lines = engine.analyse(board, Limit(depth=1), multipv=500)
             expected = {
-                move: (0 < plies <= plies_left) - (0 < -plies <= plies_left)
+                move: (0 < plies < plies_left) - (0 < -plies < plies_left)
                 for move, plies in distances.items()
             }
             assert {line["pv"][0]: verdict(line) for line in lines} == expected, board.fen()
@@ -88,6 +88,27 @@ def test_hard_endings_are_won_at_depth_one(engine, reference, fen):
     while not board.is_game_over() and not board.is_fifty_moves() and not board.is_repetition():
         board.push(engine.play(board, Limit(depth=1)).move)
     assert board.is_checkmate() and board.turn == chess.BLACK
+
+
+def test_a_win_that_must_repeat_a_position_for_the_third_time_is_a_draw(engine, reference):
+    board = chess.Board("8/8/8/8/8/2KPk3/8/8 b - - 0 1")
+    for move in ["e3f4", "c3c4", "f4e3", "c4c3", "e3f4", "c3b2", "f4g4", "b2a1", "g4f3"]:
+        board.push_uci(move)
+    assert verdict(engine.analyse(board, Limit(depth=1))) == 0
+    assert verdict(engine.analyse(chess.Board(board.fen()), Limit(depth=1))) == 1
+
+
+def test_a_win_that_may_come_a_ply_late_counts_only_without_the_fifty_move_rule(engine, reference):
+    board = chess.Board("5K2/N6B/8/8/8/k7/8/8 w - - 46 90")
+    assert verdict(engine.analyse(board, Limit(depth=1))) == 0
+    engine.configure({"Syzygy50MoveRule": False})
+    assert verdict(engine.analyse(board, Limit(depth=1))) == 1
+
+
+def test_a_drawn_position_of_the_tables_takes_little_of_the_clock(engine, reference):
+    clock = Limit(white_clock=36_000, black_clock=36_000)
+    played = engine.play(chess.Board("8/8/3k4/3r4/8/8/2R5/4K3 w - - 0 1"), clock, info=chess.engine.INFO_ALL)
+    assert played.info["nodes"] < 2_000_000
 
 
 def test_scrambled_tables_cannot_stop_the_engine(engine, syzygy_folder, tmp_path):

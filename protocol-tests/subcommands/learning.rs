@@ -47,6 +47,35 @@ fn few_games_leave_the_scale_as_it_was() {
 }
 
 #[test]
+fn a_released_net_is_played_with_and_enlarged() {
+    let folder = with_games();
+    fs::write(folder.path("old"), include_bytes!("../released/chess.nnue")).unwrap();
+    let evaluation = |net: &str| {
+        folder.converse(
+            &format!("--set ProbCut=off --set EvalFile={net}"),
+            "position startpos moves e2e4\neval\n",
+        )
+    };
+    assert!(evaluation("old").contains("+0.29 (white side), raw 28,"), "{}", evaluation("old"));
+    folder.text(
+        "train games --from old --hidden 160 --input-buckets 2 --epochs 1 --learning-rate 0.000001 -o new",
+    );
+    assert_eq!(evaluation("new"), evaluation("old"));
+    folder.expect_refusal("train games --from new --input-buckets 1 -o less", 2, "already have 2");
+    folder.expect_refusal("train games --input-buckets 3 -o odd", 2, "1, 2, 4 or 8");
+}
+
+#[test]
+fn a_released_checkpoint_is_continued() {
+    let folder = Folder::default();
+    fs::write(folder.path("games"), include_bytes!("../released/chess.games")).unwrap();
+    fs::write(folder.path("net.checkpoint"), include_bytes!("../released/chess.checkpoint")).unwrap();
+    let trained = folder.json("train games --hidden 32 --epochs 40 -o net");
+    let epochs = trained["epochs"].as_array().unwrap();
+    assert!(epochs[0]["epoch"].as_u64() > Some(1) && epochs[epochs.len() - 1]["epoch"] == 40, "{trained}");
+}
+
+#[test]
 fn no_game_counts_twice() {
     let folder = with_games();
     folder.text("datagen --games 3 --nodes 10 -o again");

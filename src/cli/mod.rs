@@ -28,6 +28,7 @@ mod tools;
 mod train;
 #[cfg(feature = "tune")]
 mod tunables;
+mod tune;
 
 use std::io::{self, Write};
 use std::path::Path;

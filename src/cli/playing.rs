@@ -20,7 +20,7 @@ use crate::training::Shard;
 
 /// How often the score is written where no bar can be drawn.
 const SCORE_INTERVAL: Duration = Duration::from_secs(10);
-const MAX_CONCURRENCY: i64 = 1024;
+pub const MAX_CONCURRENCY: i64 = 1024;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -150,6 +150,6 @@ fn folder_of(file: &Path) -> &Path {
 }
 
 /// A closed standard error must not end the games.
-fn tell(text: &str) {
+pub fn tell(text: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }

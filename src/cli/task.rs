@@ -10,7 +10,7 @@ use super::common::{Common, Usage};
 use super::tools::Tools;
 use super::{
     analyze, audit, bench, calibrate, completions, datagen, duel, genfens, league, learn, perft, play, rank,
-    train,
+    train, tune,
 };
 use crate::engine::options::Options;
 use crate::games::{GAMES, REGISTRY};
@@ -38,6 +38,7 @@ pub enum Task {
     League(league::Args),
     Rank(rank::Args),
     Learn(learn::Args),
+    Tune(Box<tune::Args>),
     Genfens(genfens::Args),
     #[cfg(feature = "tune")]
     Tunables(super::tunables::Args),
@@ -88,6 +89,7 @@ impl Task {
     ) -> Result<()> {
         match self {
             Self::Match(args) => args.run(tools.rulebook, common),
+            Self::Tune(args) => args.run(tools.rulebook, common),
             Self::League(args) => args.run(tools.rulebook, file, common),
             Self::Rank(args) => args.run(tools, common),
             Self::Learn(args) if args.needs_games() => args.run_on_games(tools.rulebook, file, common),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::common::{Common, Usage, within};
@@ -11,7 +11,7 @@ use crate::io::progress::progress_bar;
 use crate::io::{Output, ensure_distinct, printable, read_bytes, sibling};
 use crate::search::Evaluator;
 use crate::search::alphabeta::probcut::ProbCutTable;
-use crate::training::train::{Dataset, Recipe, Trained, Trainer, claim_checkpoint};
+use crate::training::train::{Dataset, Recipe, Shape, Trained, Trainer, claim_checkpoint};
 
 /// Train evaluation weights on self-play data; the same command resumes from the last whole epoch
 #[derive(clap::Args)]
@@ -23,16 +23,22 @@ pub struct Args {
     /// The weights file to write
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Begin with these weights, not with random ones; in chess, a greater --hidden widens them
+    /// Begin with these weights, not with random ones; in chess, a greater --hidden or --input-buckets enlarges them
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Hidden units [default: those of --from, or 128 a side in chess, where it is a multiple of 32; 16 in Othello and Gomoku]
     #[arg(long)]
     hidden: Option<usize>,
+    /// In chess, 1, 2, 4 or 8 sets of input weights, of which the king's square chooses one [default: those of --from, or 1]
+    #[arg(long)]
+    input_buckets: Option<usize>,
+    /// Positions for each step of the optimiser [default: the game's own]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    batch_size: Option<u32>,
     /// Passes over the data [default: the game's own]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: Option<u32>,
-    /// The first learning rate; it falls in a straight line [default: the game's own]
+    /// The highest learning rate; after a short warm-up it falls in a straight line [default: the game's own]
     #[arg(long, value_parser = within(1e-6, 1.0))]
     learning_rate: Option<f64>,
     /// AdamW's weight decay [default: the game's own]
@@ -51,15 +57,22 @@ impl Args {
             .install(|| self.train::<G>(common))
     }
 
-    fn recipe<G: Trained>(&self, first_width: Option<usize>) -> Result<Recipe> {
+    fn recipe<G: Trained>(&self, first_shape: Option<Shape>) -> Result<Recipe> {
         let or = |given: Option<f64>, usual: f32| given.map_or(usual, |value| value as f32);
-        let hidden = self.hidden.or(first_width).unwrap_or(G::RECIPE.hidden);
-        G::check_width(hidden).map_err(|cause| Usage(format!("--hidden: {cause}")))?;
-        if let Some(width) = first_width.filter(|&width| width > hidden) {
-            bail!(Usage(format!("--hidden: the weights of --from already have {width}")));
+        let usual = first_shape.unwrap_or(G::RECIPE.shape);
+        let shape = Shape {
+            hidden: self.hidden.unwrap_or(usual.hidden),
+            input_buckets: self.input_buckets.unwrap_or(usual.input_buckets),
+        };
+        G::check_shape(shape).map_err(Usage)?;
+        if let Some(Shape { hidden, input_buckets }) = first_shape {
+            let shrinks = |flag, had| Usage(format!("{flag}: the weights of --from already have {had}"));
+            ensure!(shape.hidden >= hidden, shrinks("--hidden", hidden));
+            ensure!(shape.input_buckets >= input_buckets, shrinks("--input-buckets", input_buckets));
         }
         Ok(Recipe {
-            hidden,
+            shape,
+            batch_size: self.batch_size.map_or(G::RECIPE.batch_size, |size| size as usize),
             epochs: self.epochs.unwrap_or(G::RECIPE.epochs),
             learning_rate: or(self.learning_rate, G::RECIPE.learning_rate),
             weight_decay: or(self.weight_decay, G::RECIPE.weight_decay),
@@ -79,8 +92,8 @@ impl Args {
             read.with_context(|| format!("cannot read {}", path.display()))
         };
         let (start, start_file) = self.from.as_deref().map(import).transpose()?.unzip();
-        let (start, width) = start.unzip();
-        let (recipe, seed) = (self.recipe::<G>(width)?, common.options()?.seed);
+        let (start, shape) = start.unzip();
+        let (recipe, seed) = (self.recipe::<G>(shape)?, common.options()?.seed);
         let data = Dataset::<G>::load(&self.data, &recipe)?;
         let (training, held_out) = (data.training.len(), data.held_out.len());
         common.say(format!("{training} positions to train on, {held_out} held out"))?;

@@ -5,14 +5,9 @@ use serde_json::json;
 
 use super::common::Common;
 use crate::engine::options::Value;
+use crate::tournament::tuning::{Parameter, USUAL_RATE};
 
-/// SPSA's last step as a share of the value, and its last learning rate.
-const STEP_SHARE: f64 = 0.1;
-const LEARNING_RATE: f64 = 0.002;
-/// A smaller step would be rounded away.
-const MIN_STEP: f64 = 0.5;
-
-/// List the search's numbers as OpenBench's tuning inputs
+/// List the search's numbers as the inputs of `tune --params`, or of OpenBench
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sigmacut tunables --game gomoku")]
 pub struct Args {}
@@ -22,10 +17,10 @@ impl Args {
         let options = common.options()?;
         for (name, value) in options.tunables.list(options.variant.game) {
             if let Value::Number { value, min, max } = value {
-                let step = (STEP_SHARE * value as f64).max(MIN_STEP);
+                let step = Parameter::usual_step(value as f64, min as f64, max as f64, true);
                 common.print(
                     &json!({ "name": name, "value": value, "min": min, "max": max }),
-                    format!("{name}, int, {value}, {min}, {max}, {step:.1}, {LEARNING_RATE}"),
+                    format!("{name}, int, {value}, {min}, {max}, {step:.1}, {USUAL_RATE}"),
                 )?;
             }
         }

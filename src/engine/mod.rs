@@ -24,7 +24,7 @@ use anyhow::Context;
 pub use assets::Assets;
 pub use catalogue::{Catalogue, GameEntry, RuleEntry, unknown};
 use crossbeam_channel::{Receiver, bounded};
-pub use handicap::ELO_RANGE;
+pub use handicap::{ELO_RANGE, FULL_SKILL, Level};
 pub use messages::{Command, DisplayedLine, DisplayedScore, Event, Go, Info, Outlook, Setup};
 pub use playable::Playable;
 pub use searcher::Searcher;

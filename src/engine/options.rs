@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::handicap::{ELO_RANGE, Handicap};
+use super::handicap::{ELO_RANGE, FULL_SKILL, Handicap};
 use super::{Catalogue, Variant};
 use crate::search::alphabeta::Techniques;
 use crate::search::alphabeta::probcut::Mode;
@@ -29,6 +29,7 @@ pub struct Options {
     pub show_wdl: bool,
     limits_strength: bool,
     elo: u64,
+    skill_level: u64,
     pub eval_file: String,
     pub probcut_file: String,
     pub probcut: Mode,
@@ -58,6 +59,7 @@ impl Default for Options {
             show_wdl: false,
             limits_strength: false,
             elo: *ELO_RANGE.start(),
+            skill_level: FULL_SKILL,
             eval_file: String::new(),
             probcut_file: String::new(),
             probcut: Mode::Multi,
@@ -89,7 +91,7 @@ pub enum Effect {
 /// An option's type, with its value at the time of asking.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
-    Number { value: u64, min: u64, max: u64 },
+    Number { value: i64, min: i64, max: i64 },
     Switch(bool),
     Text(String),
     Choice { value: &'static str, choices: Vec<&'static str> },
@@ -169,7 +171,7 @@ pub fn is_same_option(one: &str, other: &str) -> bool {
 fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
     use Effect::*;
     use Field::*;
-    let named: [(&str, Field, Effect); 18] = [
+    let named: [(&str, Field, Effect); 19] = [
         ("Hash", Number(|all| &mut all.hash_megabytes, 1, 1 << 25), Allocate),
         ("Clear Hash", Button, ClearTable),
         ("Threads", Number(|all| &mut all.threads, 1, MAX_THREADS), SetThreads),
@@ -179,6 +181,7 @@ fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
         ("UCI_ShowWDL", Switch(|all| &mut all.show_wdl), Nothing),
         ("UCI_LimitStrength", Switch(|all| &mut all.limits_strength), Nothing),
         ("UCI_Elo", Number(|all| &mut all.elo, *ELO_RANGE.start(), *ELO_RANGE.end()), Nothing),
+        ("Skill Level", Number(|all| &mut all.skill_level, 0, FULL_SKILL), Nothing),
         ("UCI_Variant", Game, ChangeGame),
         ("EvalFile", Text(|all| &mut all.eval_file), LoadEvaluation),
         ("ProbCutFile", Text(|all| &mut all.probcut_file), LoadProbCutTable),
@@ -209,7 +212,7 @@ impl Options {
         if let Value::Text(text) = self.own(option) { text } else { "" }
     }
 
-    pub fn number(&self, option: &GameOption) -> u64 {
+    pub fn number(&self, option: &GameOption) -> i64 {
         if let Value::Number { value, .. } = *self.own(option) { value } else { 0 }
     }
 
@@ -223,7 +226,7 @@ impl Options {
     }
 
     pub fn handicap(&self) -> Option<Handicap> {
-        self.limits_strength.then(|| Handicap::new(self.elo))
+        if self.limits_strength { Some(Handicap(self.elo)) } else { Handicap::of_skill(self.skill_level) }
     }
 
     pub fn monte_carlo(&self) -> mcts::Settings {
@@ -245,7 +248,9 @@ impl Options {
 
     fn value_of(&mut self, field: Field) -> Value {
         match field {
-            Field::Number(get, min, max) => Value::Number { value: *get(self), min, max },
+            Field::Number(get, min, max) => {
+                Value::Number { value: *get(self) as i64, min: min as i64, max: max as i64 }
+            }
             Field::Switch(get) => Value::Switch(*get(self)),
             Field::Text(get) => Value::Text(get(self).clone()),
             Field::Technique(one) => Value::Switch(self.switches.contains(one)),
@@ -276,7 +281,7 @@ impl Options {
         let (name, field, effect) = declared.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
         let refused = |expected| OptionError::BadValue { name, expected, value: text.trim().into() };
         match (field, self.value_of(field).read(text.trim()).map_err(refused)?) {
-            (Field::Number(get, ..), Value::Number { value, .. }) => *get(self) = value,
+            (Field::Number(get, ..), Value::Number { value, .. }) => *get(self) = value as u64,
             (Field::Switch(get), Value::Switch(on)) => *get(self) = on,
             (Field::Text(get), Value::Text(text)) => *get(self) = text,
             (Field::Technique(one), Value::Switch(on)) => self.switches.set(one, on),

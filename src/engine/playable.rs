@@ -1,7 +1,7 @@
 //! What the engine needs of a game beyond searching it: its files, and how its scores are shown.
 
 use super::options::{GameOption, Options};
-use super::{BoardSize, DisplayedScore, GameEntry, RuleEntry, Variant};
+use super::{BoardSize, DisplayedScore, GameEntry, Level, RuleEntry, Variant};
 use crate::formats::Recorded;
 use crate::game::{Dialect, Score};
 use crate::search::{Depth, Searchable};
@@ -11,6 +11,8 @@ pub trait Playable: Searchable + Recorded {
     /// One position a line.
     const BENCH_POSITIONS: &'static str;
     const BENCH_DEPTH: Depth;
+    /// What the ratings of `UCI_Elo` take in this game.
+    const LEVELS: &'static [Level] = Level::UNMEASURED;
     /// These three go into its [`GameEntry`], which explains them.
     const RULES: &'static [RuleEntry] = &[];
     const UCI_VARIANTS: &'static [(&'static str, &'static [usize])] = &[(Self::NAME, &[0])];
@@ -42,6 +44,11 @@ pub trait Playable: Searchable + Recorded {
 
     /// Applies the options that need no file to be opened again.
     fn adjust_oracle(_oracle: &mut Self::Oracle, _options: &Options) {}
+
+    /// How much less than nothing the options make a draw worth to this position's mover.
+    fn contempt(&self, _evaluator: &Self::Evaluator, _options: &Options) -> i32 {
+        0
+    }
 
     /// A score of this position on a scale that does not depend on the weights.
     fn show(&self, evaluator: &Self::Evaluator, score: Score) -> DisplayedScore;

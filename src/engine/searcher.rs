@@ -60,11 +60,16 @@ impl<G: Playable> Searcher<G> {
 
     /// Like [`Self::search`], but as weakly as the options ask, and on a stack of its own.
     pub fn choose(&mut self, game: &G, limits: Limits, lines: usize, seed: u64) -> Result<Report<G::Move>> {
-        let search = || self.think(game, Request { lines, ..limits.into() }, &mut Unsupervised, seed);
+        let request = Request { lines, contempt: self.contempt(game), ..limits.into() };
+        let search = || self.think(game, request, &mut Unsupervised, seed);
         thread::scope(|scope| {
             let searcher = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, search)?;
             Ok(searcher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
+    }
+
+    pub(super) fn contempt(&self, game: &G) -> i32 {
+        game.contempt(self.pool.evaluator(), &self.options)
     }
 
     pub fn show(&self, game: &G, score: Score) -> DisplayedScore {

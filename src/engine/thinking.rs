@@ -32,6 +32,7 @@ impl<G: Playable> Session<G> {
             limits,
             only_moves: self.legal_among(&game, &go.only_moves),
             lines,
+            contempt: if go.infinite { 0 } else { self.searcher.contempt(&game) },
             move_overhead: Duration::from_millis(self.searcher.options.move_overhead_ms),
             started: go.received.max(self.last_answer),
         };

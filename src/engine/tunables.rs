@@ -19,7 +19,7 @@ impl Tunables {
     /// As `GAME.NAME`.
     pub fn list(&self, game: &GameEntry) -> Vec<(String, Value)> {
         let option = |Tunable { name, value, min, max }| {
-            let [value, min, max] = [value, min, max].map(|number| number as u64);
+            let [value, min, max] = [value, min, max].map(i64::from);
             (format!("{}.{name}", game.name), Value::Number { value, min, max })
         };
         self.tuning(game).into_iter().map(option).collect()

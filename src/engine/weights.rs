@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub const FORMAT: &str = "sigmacut-weights";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Bytes that are no usable weights.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WeightsError {
     #[error("not a Sigmacut weights file")]
     Foreign,
-    #[error("the weights have format version {0}; this release reads {VERSION}")]
+    #[error("the weights have format version {0}; this release reads 1 to {VERSION}")]
     Version(u32),
     #[error("the weights are for the architecture {found:?}, not {wanted:?}")]
     Architecture { found: String, wanted: &'static str },
@@ -36,9 +36,8 @@ struct Header<T> {
 }
 
 /// `details` go into the header.
-pub fn write(architecture: &str, details: impl Serialize, weights: &[u8]) -> Vec<u8> {
-    let header =
-        Header { format: FORMAT.into(), version: VERSION, architecture: architecture.into(), details };
+pub fn write(architecture: &str, version: u32, details: impl Serialize, weights: &[u8]) -> Vec<u8> {
+    let header = Header { format: FORMAT.into(), version, architecture: architecture.into(), details };
     let mut bytes = serde_json::to_vec(&header).expect("a header is plain data");
     bytes.push(b'\n');
     bytes.extend(weights);
@@ -56,7 +55,7 @@ pub fn read<'a, T: DeserializeOwned>(
         serde_json::from_slice(first_line).map_err(|_| WeightsError::Foreign)?;
     if header.format != FORMAT {
         return Err(WeightsError::Foreign);
-    } else if header.version != VERSION {
+    } else if !(1..=VERSION).contains(&header.version) {
         return Err(WeightsError::Version(header.version));
     } else if header.architecture != wanted {
         return Err(WeightsError::Architecture { found: header.architecture, wanted });
@@ -77,7 +76,7 @@ mod tests {
 
     #[test]
     fn every_cut_and_every_changed_byte_is_noticed() {
-        let bytes = write("a", json!({ "width": 3 }), b"one\ntwo");
+        let bytes = write("a", 1, json!({ "width": 3 }), b"one\ntwo");
         assert_eq!(read(&bytes, "a"), Ok((json!({ "width": 3 }), &b"one\ntwo"[..])));
         for place in 0..bytes.len() {
             assert!(read::<Value>(&bytes[..place], "a").is_err(), "cut at {place}");
@@ -90,7 +89,7 @@ mod tests {
     #[test]
     fn a_later_version_and_another_architecture_are_named() {
         let read = |header: &str| read::<Value>(header.as_bytes(), "a").unwrap_err();
-        assert_eq!(read(r#"{"format":"sigmacut-weights","version":2}"#), WeightsError::Version(2));
+        assert_eq!(read(r#"{"format":"sigmacut-weights","version":3}"#), WeightsError::Version(3));
         let other = read(r#"{"format":"sigmacut-weights","version":1,"architecture":"x"}"#);
         assert_eq!(other, WeightsError::Architecture { found: "x".into(), wanted: "a" });
     }

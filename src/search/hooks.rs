@@ -159,8 +159,8 @@ pub struct RootVerdict {
 
 /// A source of exact values, such as tablebases. The default one knows nothing.
 pub trait Oracle<G: Game>: Default + Send + Sync {
-    /// What is known of the position at `ply`. Leaves `game` as it was.
-    fn probe(&self, _game: &mut G, _ply: Ply) -> Option<(Score, Bound)> {
+    /// What is known of the position at `ply`, if asking pays with `depth` left. Leaves `game` as it was.
+    fn probe(&self, _game: &mut G, _depth: Depth, _ply: Ply) -> Option<(Score, Bound)> {
         None
     }
 

@@ -13,7 +13,7 @@ use super::mcts::{self, Algorithm, Arena, Growth, Tree};
 use super::{
     Depth, Evaluator, Heuristics, Limits, Report, STACK_BYTES, Searchable, Supervisor, Unsupervised, Window,
 };
-use crate::game::Score;
+use crate::game::{Score, Side};
 
 /// Beside a tree, the table gets one megabyte in so many, for the searches at the leaves.
 const TREE_TO_TABLE: usize = 8;
@@ -27,6 +27,8 @@ pub struct Request<M> {
     pub only_moves: Vec<M>,
     /// How many principal variations to find.
     pub lines: usize,
+    /// Alpha-beta takes a draw to be worth this much less than nothing to the root's mover.
+    pub contempt: i32,
     pub move_overhead: Duration,
     pub started: Instant,
 }
@@ -37,6 +39,7 @@ impl<M> From<Limits> for Request<M> {
             limits,
             only_moves: Vec::new(),
             lines: 1,
+            contempt: 0,
             move_overhead: Duration::ZERO,
             started: Instant::now(),
         }
@@ -59,6 +62,8 @@ pub struct Pool<G: Searchable> {
     pub oracle: G::Oracle,
     megabytes: usize,
     table: TranspositionTable,
+    /// The side that a draw displeased in the searches that filled the table.
+    draw_avoider: Option<Side>,
     /// `None` for alpha-beta.
     tree: Option<Tree<G>>,
     /// The first runs on the caller's thread.
@@ -78,6 +83,7 @@ impl<G: Searchable> Pool<G> {
             oracle: G::Oracle::default(),
             megabytes,
             table: TranspositionTable::new(megabytes)?,
+            draw_avoider: None,
             tree: None,
             workers: vec![Worker::new(evaluator)],
         })
@@ -139,9 +145,18 @@ impl<G: Searchable> Pool<G> {
         request: &Request<G::Move>,
         supervisor: &mut dyn Supervisor<G::Move>,
     ) -> Report<G::Move> {
+        let played_on = played_on(game);
+        let game = played_on.as_ref().unwrap_or(game);
+        let contempt = if self.tree.is_some() { 0 } else { request.contempt };
+        let mover = game.side_to_move();
+        let draw_avoider = (contempt != 0).then_some(if contempt > 0 { mover } else { !mover });
+        if std::mem::replace(&mut self.draw_avoider, draw_avoider) != draw_avoider {
+            self.table.clear();
+        }
         self.table.age();
         let settings = self.settings.for_limits(&request.limits);
-        let shared = Shared::new(&self.table, &self.oracle, &settings, self.workers.len());
+        let mut shared = Shared::new(&self.table, &self.oracle, &settings, self.workers.len());
+        shared.contempt = contempt;
         let (main, helpers) = self.workers.split_first_mut().expect("a pool has a worker");
         let roots = shared.root_moves(game, request);
         let needs_proof = request.limits.solve.is_some() || request.limits.seeks_short_mate();
@@ -185,6 +200,12 @@ impl<G: Searchable> Pool<G> {
         let mut search = Search::new(game, &mut self.workers[0], &shared, Watch::unlimited(&mut nobody));
         depths.map(|depth| search.inner_node(window, depth).expect("nothing stops it")).collect()
     }
+}
+
+/// Whoever asks for a move has not claimed the draw that the rules offer.
+fn played_on<G: Searchable>(game: &G) -> Option<G> {
+    let rules = G::Heuristics::TUNING.draw_rules?;
+    ((rules.plies_left)(game) == 0).then(|| (rules.played_on)(game))
 }
 
 /// A clock needs to last only until the rest of the game can be solved at once.

@@ -46,7 +46,7 @@ pub struct Plan {
 
 /// Players that have all started and accepted their options.
 pub struct Entrants {
-    referee: Referee,
+    pub(super) referee: Referee,
     hash: u64,
 }
 

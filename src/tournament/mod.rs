@@ -18,6 +18,7 @@ mod schedule;
 mod seats;
 mod shared_options;
 mod tally;
+pub mod tuning;
 
 pub use adjudication::Adjudication;
 pub use entry::Entry;

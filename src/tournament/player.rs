@@ -123,6 +123,20 @@ impl PlayerSpec {
         }
     }
 
+    pub(super) fn renamed(self, name: String) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// These options replace its own, however they spell their names.
+    pub(super) fn with_options(&self, options: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut spec = self.clone();
+        for (name, value) in options {
+            spec.options.retain(|own, _| !is_same_option(own, &name));
+            spec.options.insert(name, Setting(value));
+        }
+        spec
+    }
+
     /// One player for each combination of the values in `vary`.
     pub fn variations(mut self) -> Result<Vec<Self>> {
         let vary = std::mem::take(&mut self.vary);

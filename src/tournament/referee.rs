@@ -120,7 +120,7 @@ impl Referee {
     ) -> Result<Option<(Entry, Option<Offence>)>> {
         let started = chrono::Utc::now().format("%FT%TZ").to_string();
         let (opening, position) = (self.plan.rulebook.opening)(&self.openings, fixture.pair);
-        let [first, second] = fixture.players.map(|player| &self.players[player]);
+        let [first, second] = fixture.players.map(|player| &seats.players[player]);
         let mut game = GameInProgress {
             start: opening.start.clone(),
             moves: opening.moves.clone(),

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use super::player::Player;
 use super::referee::Referee;
 use crate::protocol::client::{Driver, Fault, Process, Terms};
 
@@ -12,13 +13,19 @@ pub type Seated<'a> = Box<dyn Driver + 'a>;
 
 pub struct Seats<'a> {
     referee: &'a Referee,
+    pub players: &'a [Player],
     /// With their players' numbers, the longest idle first.
     waiting: Vec<(usize, Seated<'a>)>,
 }
 
 impl<'a> Seats<'a> {
     pub fn new(referee: &'a Referee) -> Self {
-        Self { referee, waiting: Vec::new() }
+        Self::of(referee, &referee.players)
+    }
+
+    /// For other players than the referee's own.
+    pub fn of(referee: &'a Referee, players: &'a [Player]) -> Self {
+        Self { referee, players, waiting: Vec::new() }
     }
 
     /// A player's program, ready for a new game. The outer error is no fault of the player's.
@@ -30,8 +37,8 @@ impl<'a> Seats<'a> {
                 return Ok(Ok(driver));
             }
         }
-        let Referee { plan, players, openings, reaper, .. } = self.referee;
-        let player = &players[player];
+        let Referee { plan, openings, reaper, .. } = self.referee;
+        let player = &self.players[player];
         let process = Process::start(&mut player.command()?, reaper, plan.limits.reply_timeout())
             .with_context(|| format!("cannot start player {:?}", player.name))?;
         let terms = Terms {

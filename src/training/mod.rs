@@ -25,6 +25,7 @@ pub enum Purpose {
     Calibration = 3,
     Audit = 4,
     Openings = 5,
+    Tuning = 6,
 }
 
 /// The random numbers of one job, the same on every machine and for any number of threads.

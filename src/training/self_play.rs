@@ -8,12 +8,14 @@ use rand_chacha::ChaCha8Rng;
 
 use super::records::GameRecord;
 use crate::game::{Outcome, Score};
-use crate::search::{Limits, Pool, Searchable, Unsupervised};
+use crate::search::{Heuristics, Limits, Pool, Searchable, Unsupervised};
 
 /// How a game's self-play is opened and cut short.
 pub trait SelfPlay: Searchable {
     /// An opening has this many random moves.
     const OPENING_PLIES: RangeInclusive<usize>;
+    /// This share of the games begin late instead, after so many random moves that are quiet only if they must be.
+    const LATE_STARTS: Option<(f64, RangeInclusive<usize>)> = None;
     /// An opening more lopsided than this is thrown away.
     const OPENING_SCORE_LIMIT: i32;
     /// The share of the later moves that are random, since a search meets the positions after bad moves too.
@@ -45,7 +47,9 @@ pub fn play<G: SelfPlay>(
         let limits = if is_solved(game) { Limits::exact() } else { limits };
         pool.search(game, &limits.into(), &mut Unsupervised).lines.swap_remove(0)
     };
-    let mut openings = std::iter::repeat_with(|| random_opening(start, rng)).flatten().enumerate();
+    let late_plies = G::LATE_STARTS.filter(|(share, _)| rng.random_bool(*share)).map(|(_, plies)| plies);
+    let mut openings =
+        std::iter::repeat_with(|| random_opening(start, late_plies.clone(), rng)).flatten().enumerate();
     let (_, (mut game, mut moves)) = openings
         .find(|(tried, (game, _))| {
             *tried >= MAX_OPENINGS || best_line(game).score.0.abs() <= G::OPENING_SCORE_LIMIT
@@ -76,11 +80,19 @@ pub fn play<G: SelfPlay>(
 type Moves<G> = Vec<(<G as crate::game::Game>::Move, Option<Score>)>;
 
 /// `None` if the random moves ended the game.
-fn random_opening<G: SelfPlay>(start: &G, rng: &mut ChaCha8Rng) -> Option<(G, Moves<G>)> {
-    let mut game = start.clone();
-    let mut moves = Vec::new();
-    for _ in 0..rng.random_range(G::OPENING_PLIES) {
-        let mv = *game.opening_moves().choose(rng)?;
+fn random_opening<G: SelfPlay>(
+    start: &G,
+    late_plies: Option<RangeInclusive<usize>>,
+    rng: &mut ChaCha8Rng,
+) -> Option<(G, Moves<G>)> {
+    let (mut game, mut moves, is_late) = (start.clone(), Vec::new(), late_plies.is_some());
+    for _ in 0..rng.random_range(late_plies.unwrap_or(G::OPENING_PLIES)) {
+        let mut choices = game.opening_moves();
+        let is_loud = |&mv: &G::Move| !G::Heuristics::is_quiet(&game, mv);
+        if is_late && choices.iter().any(is_loud) {
+            choices.retain(is_loud);
+        }
+        let mv = *choices.choose(rng)?;
         game.play(mv);
         moves.push((mv, None));
     }

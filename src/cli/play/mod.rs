@@ -11,7 +11,7 @@ use anyhow::{Result, bail, ensure};
 
 use self::file::GameFile;
 use super::common::{Common, Usage, load_assets};
-use crate::engine::{ELO_RANGE, Playable, Searcher};
+use crate::engine::{ELO_RANGE, FULL_SKILL, Playable, Searcher};
 use crate::formats::Record;
 use crate::game::Side;
 use crate::io::{Lines, printable};
@@ -35,7 +35,7 @@ pub struct Args {
     /// Your side: white, black, first or second [default: the one to move]
     #[arg(long, visible_aliases = ["colour", "color"])]
     side: Option<String>,
-    /// From 1, a beginner, to 10, full strength [default: 10, or what UCI_LimitStrength and UCI_Elo say]
+    /// From 1, a beginner, to 10, full strength [default: 10, or what UCI_Elo or Skill Level says]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=TOP_LEVEL))]
     level: Option<u64>,
     /// The most milliseconds that the engine thinks about a move or a hint
@@ -226,6 +226,7 @@ impl<G: Playable + Refereed> Sitting<'_, G> {
         let (least, most) = ELO_RANGE.into_inner();
         let elo = least + (most - least) * (level - 1) / (TOP_LEVEL - 1);
         self.searcher.options.set("UCI_LimitStrength", &(level < TOP_LEVEL).to_string())?;
+        self.searcher.options.set("Skill Level", &FULL_SKILL.to_string())?;
         self.searcher.options.set("UCI_Elo", &elo.to_string())?;
         self.common.say(format!("Level {level} of {TOP_LEVEL}."))
     }

@@ -89,10 +89,13 @@ pub fn is_under_attack(game: &Chess) -> bool {
     Threats::against(board, board.side_to_move()).pressure(board) >= tuning::ATTACK_PRESSURE
 }
 
-pub fn null_move_is_safe(game: &Chess) -> bool {
+pub fn has_only_pawns(game: &Chess) -> bool {
     let board = game.board();
-    game.state().last.mv != ChessMove::NULL
-        && !officers(board).is_disjoint(board.colors(board.side_to_move()))
+    officers(board).is_disjoint(board.colors(board.side_to_move()))
+}
+
+pub fn null_move_is_safe(game: &Chess) -> bool {
+    game.state().last.mv != ChessMove::NULL && !has_only_pawns(game)
 }
 
 pub fn play_null_move(game: &mut Chess) {

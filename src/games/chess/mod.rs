@@ -3,6 +3,7 @@
 mod captures;
 mod checks;
 mod correction;
+mod endings;
 mod exchange;
 mod fen;
 mod heuristics;

@@ -1,6 +1,7 @@
 //! Chess for the engine: its options, its files, and how its scores are shown.
 
 use super::nnue::{Network, Nnue};
+use super::syzygy::Probing;
 use super::{Chess, Tablebases};
 use crate::engine::options::{Effect, GameOption, Options, Value};
 use crate::engine::{DisplayedScore, Playable};
@@ -26,6 +27,30 @@ const SYZYGY_PROBE_LIMIT: GameOption = GameOption {
     effect: Effect::AdjustOracle,
     follows: "UCI_Variant",
 };
+const SYZYGY_PROBE_DEPTH: GameOption = GameOption {
+    name: "SyzygyProbeDepth",
+    default: &Value::Number { value: 1, min: 1, max: 100 },
+    effect: Effect::AdjustOracle,
+    follows: "UCI_Variant",
+};
+const SYZYGY_50_MOVE_RULE: GameOption = GameOption {
+    name: "Syzygy50MoveRule",
+    default: &Value::Switch(true),
+    effect: Effect::AdjustOracle,
+    follows: "UCI_Variant",
+};
+const CONTEMPT: GameOption = GameOption {
+    name: "Contempt",
+    default: &Value::Number { value: 0, min: -100, max: 100 },
+    effect: Effect::Nothing,
+    follows: "Skill Level",
+};
+const ANALYSE_MODE: GameOption = GameOption {
+    name: "UCI_AnalyseMode",
+    default: &Value::Switch(false),
+    effect: Effect::Nothing,
+    follows: "Skill Level",
+};
 
 /// A tablebase win is shown as this, less its distance in plies, which GUIs know from Stockfish.
 const TABLEBASE_WIN_CENTIPAWNS: i32 = 20_000;
@@ -38,7 +63,15 @@ impl Playable for Chess {
     const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../../weights/chess-probcut.toml");
     const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const BENCH_DEPTH: Depth = 13;
-    const OPTIONS: &'static [GameOption] = &[CHESS960, SYZYGY_PATH, SYZYGY_PROBE_LIMIT];
+    const OPTIONS: &'static [GameOption] = &[
+        CHESS960,
+        CONTEMPT,
+        ANALYSE_MODE,
+        SYZYGY_PATH,
+        SYZYGY_PROBE_LIMIT,
+        SYZYGY_PROBE_DEPTH,
+        SYZYGY_50_MOVE_RULE,
+    ];
 
     fn embedded_evaluator() -> Nnue {
         Nnue::new(Network::embedded())
@@ -59,7 +92,16 @@ impl Playable for Chess {
     }
 
     fn adjust_oracle(oracle: &mut Tablebases, options: &Options) {
-        oracle.limit_to(options.number(&SYZYGY_PROBE_LIMIT) as u32);
+        oracle.set_probing(Probing {
+            max_pieces: options.number(&SYZYGY_PROBE_LIMIT) as u32,
+            min_depth: options.number(&SYZYGY_PROBE_DEPTH) as Depth,
+            keeps_fifty_move_rule: options.is_on(&SYZYGY_50_MOVE_RULE),
+        });
+    }
+
+    fn contempt(&self, evaluator: &Nnue, options: &Options) -> i32 {
+        let centipawns = if options.is_on(&ANALYSE_MODE) { 0 } else { options.number(&CONTEMPT) as i32 };
+        evaluator.network().wdl.score(centipawns, self.material()).0
     }
 
     fn show(&self, evaluator: &Nnue, score: Score) -> DisplayedScore {

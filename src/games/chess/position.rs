@@ -217,6 +217,13 @@ impl Chess {
         &self.states[self.states.len() - 1 - usize::from(self.state().reversible_plies)..]
     }
 
+    /// With the 25 moves that are left until the game is drawn without a claim.
+    pub(super) fn played_on(&self) -> Self {
+        let mut game = self.clone();
+        game.states.last_mut().expect("a game has a position").board.set_halfmove_clock(FIFTY_MOVE_PLIES / 2);
+        game
+    }
+
     /// Covers the fifty-move clock and every position that could come again.
     pub(super) fn key_with_past(&self) -> u64 {
         let clock = u64::from(self.board().halfmove_clock());

@@ -6,9 +6,11 @@ use crate::search::alphabeta::tuning::*;
 
 pub const SEARCH: Tuning<Chess> = Tuning {
     extends_checks: true,
+    needs_every_move: heuristics::has_only_pawns,
     mates: Mates { sweeps: &[(10_000, 4), (120_000, 6)], ..Mates::PLAIN },
     draw_rules: Some(DrawRules {
         plies_left: |game| FIFTY_MOVE_PLIES.saturating_sub(game.board().halfmove_clock()).into(),
+        played_on: Chess::played_on,
         key_with_past: Chess::key_with_past,
     }),
     static_tries: Some(StaticTries { max_height: 2, situations: 4, situation: heuristics::situation }),

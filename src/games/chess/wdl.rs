@@ -46,6 +46,11 @@ impl WdlModel {
     pub fn centipawns(&self, score: Score, material: u32) -> i32 {
         (100.0 * f64::from(score.0) / at(self.midpoint, material)).round() as i32
     }
+
+    /// Undoes [`Self::centipawns`].
+    pub fn score(&self, centipawns: i32, material: u32) -> Score {
+        Score((f64::from(centipawns) * at(self.midpoint, material) / 100.0).round() as i32)
+    }
 }
 
 fn at([least, most]: [f64; 2], material: u32) -> f64 {

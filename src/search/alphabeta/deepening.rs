@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::iterations::Iteration;
 use super::mate_sweep::shortest_mate;
-use super::root::{CHATTER_DELAY, RootMove};
+use super::root::{CHATTER_DELAY, RootMove, top_rank};
 use super::transposition::Selectivity;
 use super::{Search, Searched, Techniques};
 use crate::game::{Ply, Score};
@@ -16,6 +16,9 @@ const MATE_CONFIRMATION_PLIES: usize = 8;
 
 /// On a clock, an only move is searched this deep, for the sake of its score and of a move to ponder on.
 const ONLY_MOVE_DEPTH: Depth = 8;
+
+/// On a clock, this is enough to choose among moves that the oracle has found equally good.
+const SAFE_MOVE_NODES: u64 = 200_000;
 
 /// The root's look for a forced win gets one node for every so many of the search's.
 const NODES_PER_THREAT_NODE: u64 = 4;
@@ -70,6 +73,7 @@ impl<G: Searchable> Search<'_, G> {
                 best_move_effort: roots[0].nodes as f64 / self.nodes as f64,
                 branching_factor: branching_factor(&nodes_by_depth),
                 is_settled: roots.len() == 1 && depth >= ONLY_MOVE_DEPTH
+                    || roots[0].is_safe() && self.nodes >= SAFE_MOVE_NODES
                     || self.is_confirmed_mate(roots[0].line.score, depth),
             };
             let any_mate_will_do = self.tuning().mates.shortest_within.is_none();
@@ -203,12 +207,6 @@ impl<G: Searchable> Search<'_, G> {
             table_fill: self.table.fill(),
         }
     }
-}
-
-/// The leading moves that the oracle ranks alike.
-fn top_rank<M: Copy>(roots: &mut [RootMove<M>]) -> &mut [RootMove<M>] {
-    let count = roots.iter().take_while(|root| root.rank() == roots[0].rank()).count();
-    &mut roots[..count]
 }
 
 /// Growth per iteration, over the last two so that odd and even depths cancel.

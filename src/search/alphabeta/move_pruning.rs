@@ -63,7 +63,7 @@ impl<G: Searchable> Search<'_, G> {
         candidate: Candidate<G::Move>,
         picker: &mut PickerOf<G>,
     ) -> bool {
-        if self.seeks_short_mate(node.window) {
+        if self.seeks_short_mate(node.window) || (self.tuning().needs_every_move)(&self.game) {
             return false;
         }
         let loses_too_much = || self.loses_exchange(candidate.mv, |it| it.capture_loss_per_ply * node.depth);

@@ -86,7 +86,7 @@ impl<G: Searchable> Search<'_, G> {
     /// The score of a position with no legal move.
     #[cold]
     pub(super) fn final_score(&self) -> Score {
-        self.game.outcome().unwrap_or(Outcome::DRAW).score(self.ply)
+        self.with_contempt(self.game.outcome().unwrap_or(Outcome::DRAW).score(self.ply))
     }
 
     pub(super) fn candidate(&self, mv: G::Move, index: usize, promise: i32) -> Candidate<G::Move> {

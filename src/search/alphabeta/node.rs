@@ -97,7 +97,7 @@ impl<G: Searchable> Search<'_, G> {
         }
         let mut node = self.assess::<PV>(window, depth, is_cut_node, entry);
         self.learn_from_last_move(&node);
-        let oracle_says = self.consult_oracle();
+        let oracle_says = self.consult_oracle(depth);
         if let Some((score, bound)) = oracle_says
             && window.is_answered_by(score, bound)
         {
@@ -127,7 +127,9 @@ impl<G: Searchable> Search<'_, G> {
     /// Narrows the window to what the position can be worth, or settles the node without a search.
     pub(super) fn narrow(&mut self, window: Window) -> ControlFlow<Score, Window> {
         let (least, most) = G::Heuristics::known_bounds(&self.game, self.ply);
-        if least == most || least >= window.beta {
+        if least == most {
+            Break(self.with_contempt(least))
+        } else if least >= window.beta {
             Break(least)
         } else if most <= window.alpha {
             Break(most)
@@ -139,7 +141,16 @@ impl<G: Searchable> Search<'_, G> {
         }
     }
 
-    fn plies_until_draw(&self) -> Ply {
+    /// A draw as the mover values it. Any other score stays as it is.
+    pub(super) fn with_contempt(&self, score: Score) -> Score {
+        if self.tuning().draw_rules.is_none() || score != Score::DRAW {
+            score
+        } else {
+            Score(if self.ply.is_multiple_of(2) { -self.shared.contempt } else { self.shared.contempt })
+        }
+    }
+
+    pub(super) fn plies_until_draw(&self) -> Ply {
         self.tuning().draw_rules.as_ref().map_or(Ply::MAX, |rules| (rules.plies_left)(&self.game))
     }
 
@@ -214,6 +225,8 @@ impl<G: Searchable> Search<'_, G> {
             None => self.worker.evaluator.evaluate(&self.game),
         };
         match &self.tuning().correction_history {
+            // An ending that cannot be won is no more winnable for what similar positions did.
+            _ if raw == Score::DRAW => (raw, self.with_contempt(raw)),
             Some(history) if self.uses(Techniques::CORRECTION_HISTORY) => {
                 (raw, (history.corrected)(&self.worker.heuristics, &self.game, raw))
             }
@@ -239,13 +252,13 @@ impl<G: Searchable> Search<'_, G> {
         plies_ago(2).or_else(|| plies_ago(4)).is_none_or(|earlier| evaluation > earlier)
     }
 
-    fn consult_oracle(&mut self) -> Option<(Score, Bound)> {
+    fn consult_oracle(&mut self, depth: Depth) -> Option<(Score, Bound)> {
         if !self.consults_oracle {
             return None;
         }
-        let known = self.shared.oracle.probe(&mut self.game, self.ply)?;
+        let (score, bound) = self.shared.oracle.probe(&mut self.game, depth, self.ply)?;
         self.shared.counters.oracle_hits.fetch_add(1, Relaxed);
-        Some(known)
+        Some((self.with_contempt(score), bound))
     }
 
     #[inline(always)]

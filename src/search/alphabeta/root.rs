@@ -8,7 +8,8 @@ use super::moves::PickerOf;
 use super::{Search, Searched, Shared};
 use crate::game::Score;
 use crate::search::{
-    Bound, Depth, Heuristics, Line, Oracle, Picker, Request, RootVerdict, Scope, Searchable, Window,
+    Bound, Depth, Evaluator, Heuristics, Line, Oracle, Picker, Request, RootVerdict, Scope, Searchable,
+    Window,
 };
 
 /// Bounds and current moves are news only in a search that has run this long.
@@ -36,6 +37,11 @@ impl<M: Copy> RootMove<M> {
 
     pub fn rank(&self) -> Option<i32> {
         self.verdict.map(|verdict| verdict.rank)
+    }
+
+    /// No search could do better than the oracle's verdict, or is needed to reach it.
+    pub(super) fn is_safe(&self) -> bool {
+        self.verdict.is_some_and(|verdict| verdict.ensures_progress || verdict.score == Score::DRAW)
     }
 
     /// The line as it is reported: the oracle's word counts for more than any estimate.
@@ -77,6 +83,22 @@ impl<G: Searchable> Search<'_, G> {
         let order: Vec<_> = std::iter::from_fn(next).collect();
         let place = |root: &RootMove<_>| order.iter().position(|&mv| mv == root.mv()).unwrap_or(order.len());
         roots.sort_by_cached_key(|root| (Reverse(root.rank()), place(root)));
+        if let Some(rules) = self.tuning().draw_rules.as_ref().filter(|_| self.plies_until_draw() == 1) {
+            self.order_as_in((rules.played_on)(&self.game), roots);
+        }
+    }
+
+    /// Of moves that all draw by rule the first is played, and it must be sound if the draw is not claimed.
+    fn order_as_in(&mut self, played_on: G, roots: &mut [RootMove<G::Move>]) {
+        const DEPTH: Depth = 3;
+        let (game, mut trial) = (std::mem::replace(&mut self.game, played_on), top_rank(roots).to_vec());
+        self.root_depth = DEPTH;
+        if self.search_root(&mut trial, 0, Window::FULL, DEPTH).is_ok() {
+            let place = roots.iter().position(|root| root.mv() == trial[0].mv());
+            roots[..=place.unwrap_or(0)].rotate_right(1);
+        }
+        (self.game, self.ply) = (game, 0);
+        self.worker.evaluator.reset(&self.game);
     }
 
     /// Brings the best of `roots` to the front, widening the window around `guess` until the score is inside.
@@ -192,6 +214,12 @@ impl<G: Searchable> Search<'_, G> {
         }
         Ok(best_score)
     }
+}
+
+/// The leading moves that the oracle ranks alike.
+pub(super) fn top_rank<M: Copy>(roots: &mut [RootMove<M>]) -> &mut [RootMove<M>] {
+    let count = roots.iter().take_while(|root| root.rank() == roots[0].rank()).count();
+    &mut roots[..count]
 }
 
 /// A window's edge; among decided scores there is nothing to aspire to.

@@ -17,6 +17,7 @@ pub struct Shared<'a, G: Searchable> {
     pub(super) settings: &'a Settings,
     /// The one flag that every node polls.
     pub stop: AtomicBool,
+    pub contempt: i32,
     pub(super) counters: Counters,
     pub(super) claims: Claims,
     #[cfg(feature = "tune")]
@@ -43,6 +44,7 @@ impl<'a, G: Searchable> Shared<'a, G> {
             oracle,
             settings,
             stop: AtomicBool::new(false),
+            contempt: 0,
             counters: Counters::default(),
             claims: Claims::new(if G::Heuristics::TUNING.work_sharing.is_some() { threads } else { 1 }),
             #[cfg(feature = "tune")]

@@ -29,6 +29,8 @@ pub struct Tuning<G: Searchable> {
     /// The searches that order moves do not tell apart those that are this far below alpha.
     pub probe_window_margin: i32,
     pub extends_checks: bool,
+    /// Whether the mover has so little left to move that none of its moves may be pruned.
+    pub needs_every_move: fn(&G) -> bool,
     pub aspiration: Aspiration,
     pub mates: Mates,
     pub mcts: MonteCarlo<G>,
@@ -72,6 +74,8 @@ impl Mates {
 pub struct DrawRules<G> {
     /// The plies until a rule draws the game unless progress is made.
     pub plies_left: fn(&G) -> Ply,
+    /// The position as it is if nobody claims that draw.
+    pub played_on: fn(&G) -> G,
     /// A key of the position together with all of its past that can change a result.
     pub key_with_past: fn(&G) -> u64,
 }
@@ -85,6 +89,7 @@ impl<G: Searchable> Tuning<G> {
             probcut_nesting: 0,
             probe_window_margin: 0,
             extends_checks: false,
+            needs_every_move: |_| false,
             aspiration,
             mates: Mates::PLAIN,
             mcts,

@@ -13,15 +13,17 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::dataset::Dataset;
-pub use self::model::{Recipe, Trained, random_weight};
-use self::optimiser::Optimiser;
+pub use self::model::{Recipe, Shape, Trained, random_weight};
+use self::optimiser::{Optimiser, Step};
 use super::{Purpose, rng_for};
 use crate::io::Output;
 use crate::io::record_file::{Format, RecordReader};
 
-const CHECKPOINT: Format = Format { name: "sigmacut-checkpoint", version: 1 };
+const CHECKPOINT: Format = Format { name: "sigmacut-checkpoint", version: 2 };
 /// The learning rate falls in a straight line to this share of its first value.
 const FINAL_RATE_SHARE: f32 = 0.01;
+/// Over this share of the steps the rate first rises from nothing, while Adam learns the size of the gradients.
+const WARM_UP_SHARE: f32 = 0.02;
 
 /// Mean losses after an epoch.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -91,7 +93,8 @@ impl<'a, G: Trained> Trainer<'a, G> {
         let mut order: Vec<u32> = (0..u32::try_from(samples.len()).context("too many positions")?).collect();
         order.shuffle(&mut rng_for(Purpose::Shuffling, *seed, self.epochs_done().into()));
         let mut gradients = vec![self.optimiser.weights.clone(); G::PARTS];
-        let batches = order.chunks(G::PARTS * G::PART_SIZE);
+        let batches = order.chunks(recipe.batch_size);
+        let part_size = recipe.batch_size.div_ceil(G::PARTS);
         let (batch_count, mut loss) = (batches.len(), 0.0);
         for (index, batch) in batches.enumerate() {
             let run_part = |(part, gradient): (&[u32], &mut G::Weights)| {
@@ -99,11 +102,12 @@ impl<'a, G: Trained> Trainer<'a, G> {
                 gradient.as_mut().fill(0.0);
                 G::loss(recipe, &self.optimiser.weights, &part, Some(gradient))
             };
-            let losses: Vec<f64> = batch.par_chunks(G::PART_SIZE).zip(&mut gradients).map(run_part).collect();
+            let losses: Vec<f64> = batch.par_chunks(part_size).zip(&mut gradients).map(run_part).collect();
             loss += losses.iter().sum::<f64>();
-            let done = (self.epochs_done() as f32 + index as f32 / batch_count as f32) / recipe.epochs as f32;
-            let rate = recipe.learning_rate * (1.0 - done * (1.0 - FINAL_RATE_SHARE));
-            self.optimiser.step(&gradients[..losses.len()], batch.len(), rate, recipe.weight_decay);
+            let number = self.epochs_done() as usize * batch_count + index + 1;
+            let rate = recipe.learning_rate * rate_share(number, recipe.epochs as usize * batch_count);
+            let step = Step { number, samples: batch.len(), rate, weight_decay: recipe.weight_decay };
+            self.optimiser.step(&gradients[..losses.len()], step);
             progress(batch.len());
         }
         self.optimiser.epochs_done += 1;
@@ -121,4 +125,11 @@ impl<'a, G: Trained> Trainer<'a, G> {
     pub fn export(&self, start_file: Option<&[u8]>) -> Vec<u8> {
         G::export(&self.optimiser.weights, self.data, start_file)
     }
+}
+
+/// The share of the recipe's learning rate at which step `number` of so many is taken.
+fn rate_share(number: usize, steps: usize) -> f32 {
+    let done = (number - 1) as f32 / steps as f32;
+    let warmth = (number as f32 / (WARM_UP_SHARE * steps as f32)).min(1.0);
+    warmth * (1.0 - done * (1.0 - FINAL_RATE_SHARE))
 }

@@ -9,10 +9,33 @@ use crate::engine::weights::WeightsError;
 use crate::game::Game;
 use crate::training::records::Labelled;
 
+/// The size of a net.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Shape {
+    pub hidden: usize,
+    /// The sets of input weights, of which a position chooses one.
+    pub input_buckets: usize,
+}
+
+impl Shape {
+    /// For the net of `game`, which has this shape alone.
+    pub fn admit_only(self, asked: Self, game: &str) -> Result<(), String> {
+        if asked.hidden != self.hidden {
+            Err(format!("--hidden: the {game} net has {} hidden units", self.hidden))
+        } else if asked != self {
+            Err(format!("--input-buckets: the {game} net has {}", self.input_buckets))
+        } else {
+            Ok(())
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Recipe {
-    pub hidden: usize,
+    #[serde(flatten)]
+    pub shape: Shape,
     pub epochs: u32,
+    pub batch_size: usize,
     pub learning_rate: f32,
     pub weight_decay: f32,
     /// The share of the target that is what came of the position; the rest is the search's score.
@@ -25,26 +48,27 @@ pub trait Trained: Game {
     type Weights: AsRef<[f32]> + AsMut<[f32]> + Clone + Send + Sync;
 
     const RECIPE: Recipe;
-    /// A batch has this many parts of this size whatever the threads, so that its sum has one order.
+    /// A batch has this many parts whatever the threads, so that its sum has one order.
     const PARTS: usize;
-    const PART_SIZE: usize;
     /// Weights stay within this, so that they can be quantised.
     const WEIGHT_LIMIT: f32;
     /// Adam's ε: a gradient much smaller than this moves its weight only in proportion.
     const EPSILON: f32;
 
-    /// Why the net cannot be this wide, if it cannot.
-    fn check_width(hidden: usize) -> Result<(), String>;
+    /// Why the net cannot have this shape, if it cannot.
+    fn check_shape(shape: Shape) -> Result<(), String> {
+        Self::RECIPE.shape.admit_only(shape, Self::NAME)
+    }
 
     /// `None` for a position that is not to be learnt from.
     fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Self::Sample>;
 
     fn initial_weights(recipe: &Recipe, rng: &mut ChaCha8Rng) -> Self::Weights;
 
-    /// The weights of a file that `export` wrote, and their width.
-    fn import(file: &[u8]) -> Result<(Self::Weights, usize), WeightsError>;
+    /// The weights of a file that `export` wrote, and their shape.
+    fn import(file: &[u8]) -> Result<(Self::Weights, Shape), WeightsError>;
 
-    /// The same net with more hidden units, which as yet have no say. Only a net of no fixed width needs this.
+    /// The same net with more units or buckets, which as yet have no say. Only a net of no fixed shape needs this.
     fn widened(weights: Self::Weights, _recipe: &Recipe, _rng: &mut ChaCha8Rng) -> Self::Weights {
         weights
     }

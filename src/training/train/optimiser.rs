@@ -1,6 +1,7 @@
 //! AdamW, and its state as a checkpoint.
 
 use anyhow::{Result, ensure};
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::Trained;
@@ -9,6 +10,16 @@ const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
 /// How many weights one thread steps at a time.
 const CHUNK: usize = 4096;
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// Counted from 1.
+    pub number: usize,
+    /// How many samples the gradient is summed over.
+    pub samples: usize,
+    pub rate: f32,
+    pub weight_decay: f32,
+}
 
 pub struct Optimiser<G: Trained> {
     pub weights: G::Weights,
@@ -23,24 +34,29 @@ impl<G: Trained> Optimiser<G> {
         Self { weights, epochs_done: 0, momentum: zeros.clone(), variance: zeros }
     }
 
-    /// Steps along the sum of `gradients`, taken over `samples` samples.
-    pub fn step(&mut self, gradients: &[G::Weights], samples: usize, rate: f32, weight_decay: f32) {
+    /// Steps along the sum of `gradients`.
+    pub fn step(&mut self, gradients: &[G::Weights], Step { number, samples, rate, weight_decay }: Step) {
+        // Bias correction: both moments began at zero, and are too small by these factors.
+        let [momentum_scale, variance_scale] =
+            [MOMENTUM_DECAY, VARIANCE_DECAY].map(|decay| 1.0 / (1.0 - power(decay, number)));
+        let share = 1.0 / samples as f32;
         let moments = self.momentum.par_chunks_mut(CHUNK).zip(self.variance.par_chunks_mut(CHUNK));
         let chunks = self.weights.as_mut().par_chunks_mut(CHUNK).zip(moments).enumerate();
         chunks.for_each(|(chunk, (weights, (momentum, variance)))| {
-            let mut sum = [0.0; CHUNK];
-            for gradient in gradients {
-                sum.iter_mut().zip(&gradient.as_ref()[chunk * CHUNK..]).for_each(|(sum, part)| *sum += part);
-            }
-            for (((weight, momentum), variance), sum) in
-                weights.iter_mut().zip(momentum).zip(variance).zip(sum)
-            {
-                let slope = sum / samples as f32;
-                *momentum = flushed(MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope);
-                *variance = flushed(VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope);
-                let step = *momentum / (variance.sqrt() + G::EPSILON) + weight_decay * *weight;
-                *weight = flushed(*weight - rate * step).clamp(-G::WEIGHT_LIMIT, G::WEIGHT_LIMIT);
-            }
+            dispatch!(Level::new(), _ => {
+                let mut sum = [0.0; CHUNK];
+                for gradient in gradients {
+                    sum.iter_mut().zip(&gradient.as_ref()[chunk * CHUNK..]).for_each(|(sum, part)| *sum += part);
+                }
+                for (((weight, momentum), variance), sum) in weights.iter_mut().zip(momentum).zip(variance).zip(&sum) {
+                    let slope = sum * share;
+                    *momentum = flushed(MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * slope);
+                    *variance = flushed(VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * slope * slope);
+                    let step = momentum_scale * *momentum / ((variance_scale * *variance).sqrt() + G::EPSILON);
+                    let stepped = *weight - rate * (step + weight_decay * *weight);
+                    *weight = flushed(stepped).clamp(-G::WEIGHT_LIMIT, G::WEIGHT_LIMIT);
+                }
+            });
         });
     }
 
@@ -60,6 +76,14 @@ impl<G: Trained> Optimiser<G> {
         let values = self.weights.as_mut().iter_mut().chain(&mut self.momentum).chain(&mut self.variance);
         values.zip(&words[1..]).for_each(|(value, &word)| *value = f32::from_le_bytes(word));
         Ok(())
+    }
+}
+
+/// By squaring, because `powi` may round differently from one system to the next.
+fn power(base: f32, exponent: usize) -> f32 {
+    match exponent {
+        0 => 1.0,
+        _ => power(base * base, exponent / 2) * if exponent % 2 == 1 { base } else { 1.0 },
     }
 }
 

@@ -7,11 +7,12 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::features::{View, output_bucket};
 use super::kernels;
-use super::network::{Block, EVALUATION_SCALE, FloatNetwork, HIDDEN_ONE, Network, OUTPUT_ONE};
+use super::network::{Block, Network};
+use super::refresh::RefreshCache;
 use crate::game::{MAX_PLY, Ply, Score};
-use crate::games::chess::Chess;
 use crate::games::chess::moves::{ChessMove, ColoredPiece};
 use crate::games::chess::position::Played;
+use crate::games::chess::{Chess, endings};
 use crate::search::Evaluator;
 
 /// The net with one thread's accumulators.
@@ -25,6 +26,7 @@ pub struct Nnue {
     computed: Vec<[Option<View>; 2]>,
     /// For each side, a row of sums for each ply.
     sums: [Vec<Block>; 2],
+    cache: RefreshCache,
 }
 
 impl Nnue {
@@ -36,7 +38,8 @@ impl Nnue {
     pub fn with_level(network: Network, level: Level) -> Self {
         let sums = Color::ALL.map(|_| vec![Block::default(); (MAX_PLY + 1) * network.blocks_per_row]);
         let computed = vec![[None; 2]; MAX_PLY + 1];
-        Self { hash: network.hash(), network: Arc::new(network), level, ply: 0, computed, sums }
+        let cache = RefreshCache::new(&network);
+        Self { hash: network.hash(), network: Arc::new(network), level, ply: 0, computed, sums, cache }
     }
 
     pub fn network(&self) -> &Network {
@@ -54,18 +57,17 @@ impl Nnue {
         let half = |side: Color, index| {
             (
                 &self.sums[side as usize][self.ply * width..][..width],
-                network.row(FloatNetwork::output_row(bucket, index)),
+                network.row(network.output_row(bucket, index)),
             )
         };
         let weighed = kernels::activate_and_weigh(simd, [half(mover, 0), half(!mover, 1)]);
-        let output = i64::from(weighed / i32::from(HIDDEN_ONE)) + i64::from(network.output_biases[bucket]);
-        Score::estimate((output * i64::from(EVALUATION_SCALE) / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32)
+        endings::judge(game.board(), Score::estimate(network.output(weighed, bucket)))
     }
 
-    /// Updates one side's sums from the nearest ply that has them, or afresh if its king has changed wings.
+    /// Updates one side's sums from the nearest ply that has them, or afresh if its king has changed wings or buckets.
     #[inline(always)]
     fn catch_up<S: Simd>(&mut self, simd: S, game: &Chess, side: Color) {
-        let view = View::of(game.board(), side);
+        let view = View::of(game.board(), side, self.network.king_buckets);
         let known = self.computed[..=self.ply].iter().rposition(|views| views[side as usize].is_some());
         match known {
             Some(known) if self.computed[known][side as usize] == Some(view) => {
@@ -93,7 +95,7 @@ impl Nnue {
         if mv == ChessMove::NULL {
             return target.copy_from_slice(source);
         }
-        let row = |piece, square| network.row(view.input_of(piece, square));
+        let row = |piece: ColoredPiece, square| network.row(view.input(piece.color(), piece.kind(), square));
         let left = row(moved, mv.from());
         if let Some((king_to, rook_to)) = mv.castling_targets() {
             let rook = ColoredPiece::new(moved.color(), Piece::Rook);
@@ -114,10 +116,7 @@ impl Nnue {
         self.computed[self.ply][side as usize] = Some(view);
         let width = self.network.blocks_per_row;
         let sums = &mut self.sums[side as usize][self.ply * width..][..width];
-        sums.copy_from_slice(self.network.row(FloatNetwork::BIAS_ROW));
-        for square in game.board().occupied() {
-            kernels::add(simd, sums, self.network.row(view.input_of(game.state().piece_on(square), square)));
-        }
+        sums.copy_from_slice(self.cache.sums(simd, &self.network, game.board(), view));
     }
 }
 

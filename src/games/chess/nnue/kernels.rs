@@ -1,12 +1,12 @@
 //! The vector arithmetic. All of it wraps, so every SIMD level gives the same result.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x32, i32x16};
+use fearless_simd::{f32x16, i16x32, i32x16};
 
-use super::network::{Block, HIDDEN_ONE};
+use super::network::{BLOCK, Block, HIDDEN_ONE};
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, block: &Block) -> i16x32<S> {
+pub fn load<S: Simd>(simd: S, block: &Block) -> i16x32<S> {
     i16x32::from_slice(simd, &block.0)
 }
 
@@ -19,7 +19,11 @@ pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
     added: [&[Block]; ADDED],
     removed: [&[Block]; REMOVED],
 ) {
-    for (index, target) in target.iter_mut().enumerate() {
+    // With equal lengths in sight, the loop checks no bounds.
+    let width = target.len();
+    let source = &source[..width];
+    assert!(added.iter().chain(&removed).all(|row| row.len() == width));
+    for index in 0..width {
         let mut sum = load(simd, &source[index]);
         for row in added {
             sum += load(simd, &row[index]);
@@ -27,7 +31,7 @@ pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
         for row in removed {
             sum -= load(simd, &row[index]);
         }
-        sum.store_slice(&mut target.0);
+        sum.store_slice(&mut target[index].0);
     }
 }
 
@@ -38,17 +42,47 @@ pub fn add<S: Simd>(simd: S, target: &mut [Block], row: &[Block]) {
     }
 }
 
-/// The sum of weight · clip(value)² over both sides' accumulators.
+#[inline(always)]
+pub fn subtract<S: Simd>(simd: S, target: &mut [Block], row: &[Block]) {
+    for (target, row) in target.iter_mut().zip(row) {
+        (load(simd, target) - load(simd, row)).store_slice(&mut target.0);
+    }
+}
+
+#[inline(always)]
+pub fn clip<S: Simd>(simd: S, sums: i16x32<S>) -> i16x32<S> {
+    sums.max(i16x32::splat(simd, 0)).min(i16x32::splat(simd, HIDDEN_ONE))
+}
+
+/// Weight · clipped², in pairs. Weighing before squaring keeps the first product within sixteen bits.
+#[inline(always)]
+pub fn weigh<S: Simd>(clipped: i16x32<S>, weights: i16x32<S>) -> i32x16<S> {
+    (clipped * weights).pairwise_dot_product(clipped)
+}
+
+/// The sum of weight · clip(value)² over both sides' accumulators: the activation is SCReLU.
 #[inline(always)]
 pub fn activate_and_weigh<S: Simd>(simd: S, sides: [(&[Block], &[Block]); 2]) -> i32 {
-    let (zero, one) = (i16x32::splat(simd, 0), i16x32::splat(simd, HIDDEN_ONE));
+    let [ours, theirs] = sides.map(|(values, weights)| values.iter().zip(weights));
     let mut sum = i32x16::splat(simd, 0);
-    for (values, weights) in sides {
-        for (value, weight) in values.iter().zip(weights) {
-            let clipped = load(simd, value).max(zero).min(one);
-            // Weighing before squaring keeps the first product within sixteen bits.
-            sum += (clipped * load(simd, weight)).pairwise_dot_product(clipped);
-        }
+    for (ours, theirs) in ours.zip(theirs) {
+        sum += weigh(clip(simd, load(simd, ours.0)), load(simd, ours.1))
+            + weigh(clip(simd, load(simd, theirs.0)), load(simd, theirs.1));
     }
     sum.reduce_sum()
+}
+
+/// Appends the sum of two rows to `blocks`, in units of which `one` makes 1.0.
+#[inline(always)]
+pub fn quantise<S: Simd>(simd: S, [first, second]: [&[f32]; 2], one: i16, blocks: &mut Vec<Block>) {
+    #[inline(always)]
+    fn rounded<S: Simd>(simd: S, first: &[f32], second: &[f32], one: i16) -> i32x16<S> {
+        let sum = f32x16::from_slice(simd, first) + f32x16::from_slice(simd, second);
+        (sum * f32::from(one)).round_ties_even().to_int()
+    }
+    for (first, second) in first.as_chunks::<BLOCK>().0.iter().zip(second.as_chunks::<BLOCK>().0) {
+        let low = rounded(simd, &first[..BLOCK / 2], &second[..BLOCK / 2], one);
+        let high = rounded(simd, &first[BLOCK / 2..], &second[BLOCK / 2..], one);
+        blocks.push(Block(low.narrow(high).to_array()));
+    }
 }

@@ -1,8 +1,11 @@
-//! The weights: as the trainer has them, and quantised.
+//! The quantised weights.
 
 use cozy_chess::Square;
+use fearless_simd::{Level, dispatch};
 
 use super::features::{INPUTS, OUTPUT_BUCKETS};
+use super::float::FloatNetwork;
+use super::kernels;
 use crate::games::chess::wdl::WdlModel;
 
 /// The hidden layer's width is a multiple of this.
@@ -11,8 +14,8 @@ pub const MAX_HIDDEN: usize = 2048;
 /// The score is this many times the net's output, which is the logit of the expected result.
 pub const EVALUATION_SCALE: i32 = 400;
 /// 1.0 in an accumulator, and in an output weight.
-pub(super) const HIDDEN_ONE: i16 = 255;
-pub(super) const OUTPUT_ONE: i16 = 64;
+pub const HIDDEN_ONE: i16 = 255;
+pub const OUTPUT_ONE: i16 = 64;
 const OUTPUT_BIAS_ONE: f32 = HIDDEN_ONE as f32 * OUTPUT_ONE as f32;
 /// An output weight times a clipped accumulator must fit in sixteen bits.
 pub(super) const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
@@ -22,62 +25,13 @@ pub const WEIGHT_LIMIT: f32 = 1.98;
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub(super) struct Block(pub [i16; BLOCK]);
+pub struct Block(pub [i16; BLOCK]);
 
-/// Unquantised weights in one list: a row for each input, the hidden biases, two rows for each output bucket
-/// (the mover's, then the opponent's), and the output biases.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FloatNetwork {
-    pub hidden: usize,
-    pub values: Vec<f32>,
-}
-
-impl FloatNetwork {
-    pub const BIAS_ROW: usize = INPUTS;
-    pub const ROWS: usize = INPUTS + 1 + 2 * OUTPUT_BUCKETS;
-
-    pub fn zeroed(hidden: usize) -> Self {
-        Self { hidden, values: vec![0.0; Self::ROWS * hidden + OUTPUT_BUCKETS] }
-    }
-
-    /// `side` is 0 for the mover and 1 for the opponent.
-    pub const fn output_row(bucket: usize, side: usize) -> usize {
-        Self::BIAS_ROW + 1 + 2 * bucket + side
-    }
-
-    pub fn row(&self, row: usize) -> &[f32] {
-        &self.values[row * self.hidden..][..self.hidden]
-    }
-
-    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        &mut self.values[row * self.hidden..][..self.hidden]
-    }
-
-    pub fn output_bias_index(&self, bucket: usize) -> usize {
-        Self::ROWS * self.hidden + bucket
-    }
-}
-
-impl AsRef<[f32]> for FloatNetwork {
-    fn as_ref(&self) -> &[f32] {
-        &self.values
-    }
-}
-
-impl AsMut<[f32]> for FloatNetwork {
-    fn as_mut(&mut self) -> &mut [f32] {
-        &mut self.values
-    }
-}
-
-fn one_in_row(row: usize) -> f32 {
-    f32::from(if row <= FloatNetwork::BIAS_ROW { HIDDEN_ONE } else { OUTPUT_ONE })
-}
-
-/// Quantised weights, in the rows of a [`FloatNetwork`].
+/// A row for each input of each king bucket, the hidden biases, and two rows for each output bucket.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
     pub wdl: WdlModel,
+    pub(super) king_buckets: usize,
     pub(super) blocks_per_row: usize,
     pub(super) rows: Vec<Block>,
     pub(super) output_biases: [i32; OUTPUT_BUCKETS],
@@ -85,30 +39,46 @@ pub struct Network {
 
 impl Network {
     pub fn quantise(float: &FloatNetwork, wdl: WdlModel) -> Self {
-        let quantise_row = |row| {
-            let one = one_in_row(row);
-            let (blocks, _) = float.row(row).as_chunks::<BLOCK>();
-            blocks.iter().map(move |block| Block(block.map(|weight| (weight * one).round() as i16)))
-        };
-        let bias = |bucket| (float.values[float.output_bias_index(bucket)] * OUTPUT_BIAS_ONE).round() as i32;
-        Self {
-            wdl,
-            blocks_per_row: float.hidden / BLOCK,
-            rows: (0..FloatNetwork::ROWS).flat_map(quantise_row).collect(),
-            output_biases: std::array::from_fn(bias),
-        }
+        let (king_buckets, blocks_per_row) = (float.king_buckets, float.hidden / BLOCK);
+        let mut rows = Vec::with_capacity(Self::row_count(king_buckets) * blocks_per_row);
+        let nothing = vec![0.0; float.hidden];
+        dispatch!(Level::new(), simd => {
+            for input in 0..king_buckets * INPUTS {
+                let own = float.own_row(input).map_or(&nothing[..], |own| &float.values[own]);
+                kernels::quantise(simd, [float.row(input % INPUTS), own], HIDDEN_ONE, &mut rows);
+            }
+            for row in FloatNetwork::BIAS_ROW..FloatNetwork::ROWS {
+                kernels::quantise(simd, [float.row(row), &nothing], one_in(row), &mut rows);
+            }
+        });
+        let biases = &float.values[float.output_biases()];
+        let output_biases = std::array::from_fn(|bucket| (biases[bucket] * OUTPUT_BIAS_ONE).round() as i32);
+        Self { wdl, king_buckets, blocks_per_row, rows, output_biases }
     }
 
+    /// The row that the king buckets share is their mean.
     pub fn to_float(&self) -> FloatNetwork {
-        let float_row = |row| {
-            let weights = self.row(row).iter().flat_map(|block| block.0);
-            weights.map(move |weight| f32::from(weight) / one_in_row(row))
+        let mut float = FloatNetwork::zeroed(self.hidden(), self.king_buckets);
+        let weights = |row, one: i16| {
+            self.row(row).iter().flat_map(|block| block.0).map(move |it| f32::from(it) / f32::from(one))
         };
-        let biases = self.output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_ONE);
-        FloatNetwork {
-            hidden: self.hidden(),
-            values: (0..FloatNetwork::ROWS).flat_map(float_row).chain(biases).collect(),
+        for input in 0..self.inputs() {
+            let shared = float.row_mut(input % INPUTS).iter_mut().zip(weights(input, HIDDEN_ONE));
+            shared.for_each(|(mean, weight)| *mean += weight / self.king_buckets as f32);
         }
+        for (input, own) in
+            (0..self.inputs()).map_while(|it| Some((it, float.own_row(it)?))).collect::<Vec<_>>()
+        {
+            for (unit, weight) in weights(input, HIDDEN_ONE).enumerate() {
+                float.values[own.start + unit] = weight - float.row(input % INPUTS)[unit];
+            }
+        }
+        for (row, own_row) in (FloatNetwork::BIAS_ROW..FloatNetwork::ROWS).zip(self.bias_row()..) {
+            float.row_mut(row).iter_mut().zip(weights(own_row, one_in(row))).for_each(|(to, it)| *to = it);
+        }
+        let biases = float.output_biases();
+        float.values[biases].copy_from_slice(&self.output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_ONE));
+        float
     }
 
     /// A net that counts material and nothing else, from which the first self-play starts.
@@ -119,7 +89,7 @@ impl Network {
         const UNITS: usize = 8;
         const PAWN_IN_A_UNIT: f32 = 4.0 / HIDDEN_ONE as f32;
         const PAWN_AS_OUTPUT: f32 = 100.0 / EVALUATION_SCALE as f32;
-        let mut float = FloatNetwork::zeroed(BLOCK);
+        let mut float = FloatNetwork::zeroed(BLOCK, 1);
         for input in 0..INPUTS {
             let sign = if input < INPUTS / 2 { 1.0 } else { -1.0 };
             let pawns = PAWNS.get(input % (INPUTS / 2) / Square::NUM).unwrap_or(&0.0);
@@ -138,7 +108,40 @@ impl Network {
         self.blocks_per_row * BLOCK
     }
 
-    pub(super) fn row(&self, row: usize) -> &[Block] {
+    pub fn king_buckets(&self) -> usize {
+        self.king_buckets
+    }
+
+    pub fn inputs(&self) -> usize {
+        self.king_buckets * INPUTS
+    }
+
+    pub const fn row_count(king_buckets: usize) -> usize {
+        king_buckets * INPUTS + FloatNetwork::ROWS - INPUTS
+    }
+
+    pub fn bias_row(&self) -> usize {
+        self.inputs()
+    }
+
+    /// `side` is 0 for the mover and 1 for the opponent.
+    pub fn output_row(&self, bucket: usize, side: usize) -> usize {
+        self.bias_row() + 1 + 2 * bucket + side
+    }
+
+    pub fn row(&self, row: usize) -> &[Block] {
         &self.rows[row * self.blocks_per_row..][..self.blocks_per_row]
     }
+
+    /// The evaluation, from the sum of the activations times their output weights.
+    #[inline(always)]
+    pub fn output(&self, weighed: i32, bucket: usize) -> i32 {
+        let output = i64::from(weighed / i32::from(HIDDEN_ONE)) + i64::from(self.output_biases[bucket]);
+        (output * i64::from(EVALUATION_SCALE) / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32
+    }
+}
+
+/// What 1.0 becomes in this row of a [`FloatNetwork`].
+fn one_in(row: usize) -> i16 {
+    if row <= FloatNetwork::BIAS_ROW { HIDDEN_ONE } else { OUTPUT_ONE }
 }

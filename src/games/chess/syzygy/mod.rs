@@ -8,6 +8,7 @@ mod compression;
 mod indexing;
 mod material;
 mod probe;
+mod repetition;
 mod tablebase;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ use super::Chess;
 use super::moves::ChessMove;
 use super::position::FIFTY_MOVE_PLIES;
 use crate::game::{Game, Outcome, Ply, Score};
-use crate::search::{Bound, Oracle, RootVerdict};
+use crate::search::{Bound, Depth, Oracle, RootVerdict};
 
 /// Greater than any distance in any table.
 const BEST_RANK: i32 = 1 << 16;
@@ -36,6 +37,23 @@ pub struct Tablebases {
     tables: HashMap<(Material, Kind), Tablebase>,
     /// Positions with more pieces than this are not probed.
     most_pieces: u32,
+    probing: Probing,
+}
+
+/// When the tables are asked, and what their answers mean.
+#[derive(Clone, Copy, Debug)]
+pub struct Probing {
+    pub max_pieces: u32,
+    /// The largest tables are the slowest to read, and are asked only with this depth left.
+    pub min_depth: Depth,
+    /// Whether a win that takes too long for the fifty-move rule is a draw.
+    pub keeps_fifty_move_rule: bool,
+}
+
+impl Default for Probing {
+    fn default() -> Self {
+        Self { max_pieces: u32::MAX, min_depth: 1, keeps_fifty_move_rule: true }
+    }
 }
 
 impl Tablebases {
@@ -52,7 +70,7 @@ impl Tablebases {
         if !missing.is_empty() {
             faults.push(format!("missing tablebases, which others lead to: {}", missing.join(" ")));
         }
-        tablebases.limit_to(u32::MAX);
+        tablebases.set_probing(Probing::default());
         (tablebases, faults)
     }
 
@@ -86,9 +104,8 @@ impl Tablebases {
         names.into_iter().collect()
     }
 
-    /// Probes only positions of at most `pieces` pieces.
-    pub fn limit_to(&mut self, pieces: u32) {
-        self.most_pieces = self.largest().min(pieces);
+    pub fn set_probing(&mut self, probing: Probing) {
+        (self.probing, self.most_pieces) = (probing, self.largest().min(probing.max_pieces));
     }
 
     fn largest(&self) -> u32 {
@@ -119,23 +136,41 @@ impl Tablebases {
 
     /// Wins with time to spare rank alike, so that the search may pick the shortest mate among them.
     /// As the fifty-move rule nears, or once a position has repeated, only the quickest progress will do.
-    fn judge_by_distance(&self, game: &mut Chess, mv: ChessMove) -> Option<RootVerdict> {
-        let is_draw = after(game, mv, |game| game.outcome() == Some(Outcome::DRAW));
-        let distance = if is_draw { 0 } else { self.dtz_by(game, mv)? };
+    fn judge_by_distance(&self, game: &mut Chess, mv: ChessMove, is_spoilt: bool) -> Option<RootVerdict> {
+        let distance = if is_spoilt || self.draws_at_once(game, mv) { 0 } else { self.dtz_by(game, mv)? };
         let spare_plies =
             i32::from(FIFTY_MOVE_PLIES) - i32::from(game.board().halfmove_clock()) - distance.abs();
         let has_time = distance > 0 && spare_plies > 0 && !game.has_repeated();
         let rank = if has_time { BEST_RANK } else { distance.signum() * BEST_RANK - distance };
-        let score = if spare_plies >= 0 { Score::proven_win_at(0).0 * distance.signum() } else { 0 };
+        // A table may round a distance down by a ply.
+        let is_in_time = spare_plies > 0 || distance.abs() == 1 || !self.probing.keeps_fifty_move_rule;
+        let score = if is_in_time { Score::proven_win_at(0).0 * distance.signum() } else { 0 };
         Some(RootVerdict { rank, score: Score(score), ensures_progress: true })
     }
 
-    fn judge_by_result(&self, game: &mut Chess, mv: ChessMove) -> Option<RootVerdict> {
-        let wdl = after(game, mv, |game| match game.outcome() {
-            Some(Outcome::DRAW) => Some(Wdl::Draw),
-            _ => self.wdl(game).map(|theirs| -theirs),
-        })?;
-        Some(RootVerdict { rank: wdl as i32, score: value(wdl, 0).0, ensures_progress: false })
+    fn judge_by_result(&self, game: &mut Chess, mv: ChessMove, is_spoilt: bool) -> Option<RootVerdict> {
+        let is_draw = is_spoilt || self.draws_at_once(game, mv);
+        let wdl = if is_draw { Wdl::Draw } else { -after(game, mv, |game| self.wdl(game))? };
+        Some(RootVerdict { rank: wdl as i32, score: self.value(wdl, 0).0, ensures_progress: false })
+    }
+
+    fn draws_at_once(&self, game: &mut Chess, mv: ChessMove) -> bool {
+        after(game, mv, |game| match self.probing.keeps_fifty_move_rule {
+            true => game.outcome() == Some(Outcome::DRAW),
+            false => game.is_repetition(0),
+        })
+    }
+
+    /// A win is only a lower bound, since a search may find the mate.
+    fn value(&self, wdl: Wdl, ply: Ply) -> (Score, Bound) {
+        match wdl {
+            Wdl::Draw => (Score::DRAW, Bound::Exact),
+            Wdl::CursedWin | Wdl::BlessedLoss if self.probing.keeps_fifty_move_rule => {
+                (Score::DRAW, Bound::Exact)
+            }
+            Wdl::Win | Wdl::CursedWin => (Score::proven_win_at(ply), Bound::Lower),
+            Wdl::Loss | Wdl::BlessedLoss => (-Score::proven_win_at(ply), Bound::Upper),
+        }
     }
 }
 
@@ -144,30 +179,30 @@ fn identify(path: &Path) -> Option<(Material, Kind)> {
     Some((Material::named(path.file_stem()?.to_str()?)?, kind))
 }
 
-/// A win is only a lower bound, since a search may find the mate.
-fn value(wdl: Wdl, ply: Ply) -> (Score, Bound) {
-    match wdl {
-        Wdl::Win => (Score::proven_win_at(ply), Bound::Lower),
-        Wdl::Loss => (-Score::proven_win_at(ply), Bound::Upper),
-        Wdl::BlessedLoss | Wdl::Draw | Wdl::CursedWin => (Score::DRAW, Bound::Exact),
-    }
-}
-
 impl Oracle<Chess> for Tablebases {
     /// A result holds only while the fifty-move count is fresh.
     #[inline]
-    fn probe(&self, game: &mut Chess, ply: Ply) -> Option<(Score, Bound)> {
-        if !self.covers(game.board()) || game.board().halfmove_clock() != 0 {
+    fn probe(&self, game: &mut Chess, depth: Depth, ply: Ply) -> Option<(Score, Bound)> {
+        let board = game.board();
+        let is_too_dear = || depth < self.probing.min_depth && board.occupied().len() == self.most_pieces;
+        if !self.covers(board) || board.halfmove_clock() != 0 || is_too_dear() {
             return None;
         }
-        self.wdl(game).map(|wdl| value(wdl, ply))
+        self.wdl(game).map(|wdl| self.value(wdl, ply))
     }
 
     fn judge_root(&self, game: &mut Chess, moves: &[ChessMove]) -> Option<Vec<RootVerdict>> {
         if !self.covers(game.board()) {
             return None;
         }
-        let by_distance: Option<_> = moves.iter().map(|&mv| self.judge_by_distance(game, mv)).collect();
-        by_distance.or_else(|| moves.iter().map(|&mv| self.judge_by_result(game, mv)).collect())
+        let spoilt = self.spoilt_wins(game, moves);
+        let mut judge_all = |judge: fn(&Self, &mut Chess, ChessMove, bool) -> Option<RootVerdict>| {
+            moves
+                .iter()
+                .zip(&spoilt)
+                .map(|(&mv, &is_spoilt)| judge(self, game, mv, is_spoilt))
+                .collect::<Option<_>>()
+        };
+        judge_all(Self::judge_by_distance).or_else(|| judge_all(Self::judge_by_result))
     }
 }

@@ -28,15 +28,30 @@ fn open(folder: &TempDir) -> (Tablebases, Vec<String>) {
 fn a_table_serves_both_colours_and_a_capture_overrules_it() {
     let (mut tablebases, faults) = open(&folder_with("KQvK.rtbw", &queen_table()));
     assert_eq!(faults, [""; 0]);
-    let probe = |tablebases: &Tablebases, fen| tablebases.probe(&mut Chess::parse_position(fen).unwrap(), 2);
+    let probe =
+        |tablebases: &Tablebases, fen| tablebases.probe(&mut Chess::parse_position(fen).unwrap(), 3, 2);
     let win = Score::proven_win_at(2);
     assert_eq!(probe(&tablebases, "7k/8/8/8/8/8/8/KQ6 w - -"), Some((win, Bound::Lower)));
     assert_eq!(probe(&tablebases, "kq6/8/8/8/8/8/8/7K w - -"), Some((-win, Bound::Upper)));
     assert_eq!(probe(&tablebases, "7k/6Q1/8/8/8/8/8/K7 b - -"), Some((Score::DRAW, Bound::Exact)));
     assert_eq!(probe(&tablebases, "7k/8/8/8/8/8/8/KQ6 w - - 1 1"), None);
     assert_eq!(probe(&tablebases, "7k/8/8/8/8/8/8/KR6 w - -"), None);
-    tablebases.limit_to(2);
-    assert_eq!(probe(&tablebases, "7k/8/8/8/8/8/8/KQ6 w - -"), None);
+    for (max_pieces, min_depth, is_probed) in [(2, 1, false), (3, 4, false), (3, 3, true)] {
+        tablebases.set_probing(Probing { max_pieces, min_depth, ..Probing::default() });
+        assert_eq!(probe(&tablebases, "7k/8/8/8/8/8/8/KQ6 w - -").is_some(), is_probed);
+    }
+}
+
+#[test]
+fn a_cursed_win_is_a_win_only_without_the_fifty_move_rule() {
+    let mut cursed = queen_table();
+    (cursed[11], cursed[13]) = (3, 1);
+    let (mut tablebases, _) = open(&folder_with("KQvK.rtbw", &cursed));
+    let scores = [true, false].map(|keeps_fifty_move_rule| {
+        tablebases.set_probing(Probing { keeps_fifty_move_rule, ..Probing::default() });
+        tablebases.probe(&mut Chess::parse_position("7k/8/8/8/8/8/8/KQ6 w - -").unwrap(), 1, 0).unwrap().0
+    });
+    assert_eq!(scores, [Score::DRAW, Score::proven_win_at(0)]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 use fearless_simd::Level;
 
 use super::*;
-use crate::engine::Assets;
 use crate::engine::options::Options;
-use crate::game::{Dialect, Game, Outcome, Score};
+use crate::engine::{Assets, Searcher};
+use crate::game::{Dialect, Game, Outcome, Score, Side};
 use crate::games::chess::nnue::{Network, Nnue};
 use crate::search::alphabeta::mate_sweep::shortest_mate;
 use crate::search::alphabeta::probcut::Mode;
@@ -75,7 +75,7 @@ fn the_tree_searchers_conform() {
 fn the_bootstrap_net_counts_material() {
     let mut evaluator = Nnue::new(Network::material());
     for (fen, pawns) in
-        [(KIWIPETE, 0), ("4k3/8/8/8/8/8/PP6/R3K3 w - -", 7), ("4k3/8/8/8/8/8/8/Q3K3 b - -", -9)]
+        [(KIWIPETE, 0), ("4k3/p7/8/8/8/8/PP6/R3K3 w - -", 6), ("4k3/p7/8/8/8/8/8/Q3K3 b - -", -8)]
     {
         evaluator.reset(&at(fen));
         assert!((evaluator.evaluate(&at(fen)).0 - 100 * pawns).abs() <= 10, "{fen}");
@@ -165,6 +165,24 @@ fn a_mate_that_the_fifty_move_rule_forestalls_is_not_claimed_from_the_table() {
             .score
     };
     assert_eq!([score(0), score(98), score(97)], [Score::mate_in(3), Score::DRAW, Score::mate_in(3)]);
+}
+
+#[test]
+fn the_weakest_level_still_mates_a_bare_king() {
+    let mut options = Options::default();
+    options.set("Skill Level", "0").unwrap();
+    let (mut weak, mut strong) = (Searcher::new(&assets(), options).unwrap(), default_pool());
+    for fen in ["8/8/8/4k3/8/8/8/R3K3 w - -", "8/8/8/3k4/8/8/8/Q3K3 w - -", "8/8/8/2k5/8/8/8/K6R w - -"] {
+        let mut game = at(fen);
+        while game.outcome().is_none() {
+            let report = match game.side_to_move() {
+                Side::First => weak.choose(&game, Limits::depth(30), 1, 0).unwrap(),
+                Side::Second => search(&mut strong, &game, nodes(5000)),
+            };
+            game.play(report.lines[0].moves[0]);
+        }
+        assert_eq!(game.outcome(), Some(Outcome::Loss), "{fen}");
+    }
 }
 
 #[test]

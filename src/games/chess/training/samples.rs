@@ -1,6 +1,5 @@
 //! A chess position as the trainer keeps it.
 
-use arrayvec::ArrayVec;
 use cozy_chess::{BitBoard, Color, Piece, Square};
 
 use crate::games::chess::Chess;
@@ -50,21 +49,25 @@ impl Sample {
     }
 
     #[inline(always)]
-    pub fn bucket(&self) -> usize {
-        output_bucket(self.occupied.len())
+    pub fn pieces(&self) -> u32 {
+        self.occupied.len()
     }
 
-    /// The active inputs of the mover and of the opponent.
     #[inline(always)]
-    pub fn inputs(&self) -> [ArrayVec<u16, 32>; 2] {
-        let views = [View::new(self.mover, self.kings[0]), View::new(!self.mover, self.kings[1])];
-        let mut inputs = [ArrayVec::new(), ArrayVec::new()];
-        for (index, square) in self.occupied.into_iter().enumerate() {
-            let code = usize::from(self.men[index / 2] >> (index % 2 * 4));
-            for (inputs, view) in inputs.iter_mut().zip(views) {
-                inputs.push(view.input(Color::index(code >> 3 & 1), code & 7, square) as u16);
-            }
-        }
-        inputs
+    pub fn bucket(&self) -> usize {
+        output_bucket(self.pieces())
+    }
+
+    /// Appends each piece's input, as the mover and as the opponent see it.
+    #[inline(always)]
+    pub fn list_inputs(&self, king_buckets: usize, inputs: &mut Vec<[u16; 2]>) {
+        let ours = View::new(self.mover, self.kings[0], king_buckets);
+        let theirs = View::new(!self.mover, self.kings[1], king_buckets);
+        let mut codes = u128::from_le_bytes(self.men);
+        inputs.extend(self.occupied.into_iter().map(|square| {
+            let (color, kind) = (Color::index(codes as usize >> 3 & 1), codes as usize & 7);
+            codes >>= 4;
+            [ours.input(color, kind, square) as u16, theirs.input(color, kind, square) as u16]
+        }));
     }
 }

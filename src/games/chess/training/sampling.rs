@@ -9,6 +9,7 @@ use crate::training::probcut::{Calibrated, Design, Pairs};
 
 impl SelfPlay for Chess {
     const OPENING_PLIES: RangeInclusive<usize> = 8..=9;
+    const LATE_STARTS: Option<(f64, RangeInclusive<usize>)> = Some((0.1, 20..=80));
     const OPENING_SCORE_LIMIT: i32 = 600;
     const WIN_ADJUDICATION: Option<(i32, usize)> = Some((2000, 4));
     const DRAW_ADJUDICATION: Option<(i32, usize, usize)> = Some((12, 12, 80));

@@ -2,9 +2,12 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
+use super::tile::Tile;
 use super::*;
+use crate::game::Notation;
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::Nnue;
+use crate::games::chess::nnue::features::INPUTS;
 use crate::search::Evaluator;
 use crate::search::alphabeta::Techniques;
 use crate::training::Shard;
@@ -13,8 +16,14 @@ use crate::training::records::for_each_position;
 use crate::training::train::{Dataset, Trainer, claim_checkpoint};
 use crate::training::{Purpose, rng_for};
 
-const RECIPE: Recipe =
-    Recipe { hidden: 32, epochs: 10, learning_rate: 0.005, weight_decay: 0.1, result_weight: 0.0 };
+const RECIPE: Recipe = Recipe {
+    shape: Shape { hidden: 64, input_buckets: 2 },
+    epochs: 10,
+    batch_size: 6000,
+    learning_rate: 0.005,
+    weight_decay: 0.1,
+    result_weight: 0.0,
+};
 
 fn games(positions: u64) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
@@ -34,7 +43,7 @@ fn games(positions: u64) -> (TempDir, PathBuf) {
 }
 
 #[test]
-fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_trainer() {
+fn training_lowers_the_held_out_loss_and_the_engine_evaluates_as_the_trainer_does() {
     let (folder, file) = games(100_000);
     let (data, checkpoint) = (
         Dataset::<Chess>::load(std::slice::from_ref(&file), &RECIPE).unwrap(),
@@ -47,38 +56,66 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
         (0..RECIPE.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
     assert!(losses[losses.len() - 1] < untrained / 2.0, "{untrained} {losses:?}");
 
-    let (mut quantised, mut pass) =
-        (Nnue::new(Network::from_bytes(&trainer.export(None)).unwrap()), Pass::new(RECIPE.hidden));
-    let (mut error, mut size) = (0.0, 0.0);
-    for_each_position::<Chess>(&[&file], |position| {
-        quantised.reset(position.game);
-        let float = pass.score(&trainer.optimiser.weights, &Sample::new(position.game, 0.5, 0));
-        error += (quantised.evaluate(position.game).0 as f32 - float).abs();
-        size += float.abs();
+    let network = Network::from_bytes(&trainer.export(None)).unwrap();
+    let (mut engine, mut samples, mut by_engine) = (Nnue::new(network.clone()), Vec::new(), Vec::new());
+    for_each_position::<Chess>(&[&file], |Labelled { game, .. }| {
+        // Endings have rules of their own.
+        if game.material() >= 66 {
+            engine.reset(game);
+            by_engine.push(engine.evaluate(game));
+            samples.push(Sample::new(game, 0.5, 0));
+        }
     })
     .unwrap();
-    // Output weights are rounded to 64ths, which is coarse for a net this small and this briefly trained.
-    assert!(error < 0.05 * size, "{error} of {size}");
+    let mut by_trainer = Vec::new();
+    Pass::new(&network).evaluate(&samples, |_, score| by_trainer.push(score));
+    by_engine.sort();
+    by_trainer.sort();
+    assert!(by_engine.len() > Tile::SAMPLES && by_engine == by_trainer);
+}
+
+/// The loss in plain floating point, without rounding.
+fn plain_loss(network: &FloatNetwork, sample: &Sample) -> f64 {
+    let mut inputs = Vec::new();
+    sample.list_inputs(network.king_buckets, &mut inputs);
+    let mut output = f64::from(network.values[network.output_biases()][sample.bucket()]);
+    for side in 0..2 {
+        for (unit, weight) in network.row(FloatNetwork::output_row(sample.bucket(), side)).iter().enumerate()
+        {
+            let of = |input| {
+                network.row(input % INPUTS)[unit] + network.values[network.own_row(input).unwrap()][unit]
+            };
+            let sum: f64 = inputs.iter().map(|input| f64::from(of(usize::from(input[side])))).sum();
+            let sum = sum + f64::from(network.row(FloatNetwork::BIAS_ROW)[unit]);
+            output += f64::from(*weight) * sum.clamp(0.0, 1.0).powi(2);
+        }
+    }
+    (1.0 / (1.0 + (-output).exp()) - f64::from(sample.target(0.5))).powi(2)
 }
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    let samples = [Sample::new(&Chess::default(), 0.7, 1)];
-    let network = Chess::initial_weights(&RECIPE, &mut rng_for(Purpose::InitialWeights, 1, 0));
-    let (mut pass, mut gradient) = (Pass::new(32), FloatNetwork::zeroed(32));
-    pass.run(&network, &samples, 0.5, Some(&mut gradient));
-    let steep: Vec<usize> =
-        (0..network.values.len()).filter(|&index| gradient.values[index].abs() > 1e-3).collect();
-    assert!(steep.len() > 100);
-    for index in steep {
-        let [lower, higher] = [-0.004, 0.004].map(|step| {
-            let mut moved = network.clone();
-            moved.values[index] += step;
-            pass.run(&moved, &samples, 0.5, None)
+    let fens = ["r3k2r/pp3ppp/8/8/8/2N5/PPP2PPP/R4RK1 b kq -", "8/5k2/8/3P4/8/2K5/8/7R w - -"];
+    let samples = fens.map(|fen| Sample::new(&Chess::parse_position(fen).unwrap(), 0.9, 1));
+    let mut rng = rng_for(Purpose::InitialWeights, 1, 0);
+    let mut float = Chess::initial_weights(&RECIPE, &mut rng);
+    float.values.fill_with(|| random_weight(0.2, &mut rng));
+    let network = Network::quantise(&float, WdlModel::default());
+    let (mut float, mut gradient) = (network.to_float(), FloatNetwork::zeroed(64, 2));
+    Pass::new(&network).run(&samples, 0.5, Some(&mut gradient));
+    let mut steep = 0;
+    for index in (0..float.values.len()).step_by(7).chain(float.output_biases()) {
+        let weight = float.values[index];
+        let [lower, higher] = [-1e-4, 1e-4].map(|step| {
+            float.values[index] = weight + step;
+            samples.iter().map(|sample| plain_loss(&float, sample)).sum::<f64>()
         });
+        float.values[index] = weight;
         let slope = f64::from(gradient.values[index]);
-        assert!(((higher - lower) / 0.008 - slope).abs() < 4e-4 + 0.02 * slope.abs(), "weight {index}");
+        assert!(((higher - lower) / 2e-4 - slope).abs() < 3e-4 + 0.02 * slope.abs(), "weight {index}");
+        steep += usize::from(slope.abs() > 3e-3);
     }
+    assert!(steep > 100, "{steep}");
 }
 
 #[test]
@@ -106,10 +143,10 @@ fn restarts_and_threads_do_not_change_the_weights() {
 #[test]
 fn imported_weights_evaluate_as_before_however_wide_they_are_made() {
     let embedded = Network::embedded();
-    let (narrow, hidden) = Chess::import(&embedded.to_bytes()).unwrap();
+    let (narrow, Shape { hidden, .. }) = Chess::import(&embedded.to_bytes()).unwrap();
     assert_eq!(Network::quantise(&narrow, embedded.wdl), embedded);
 
-    let recipe = Recipe { hidden: hidden + BLOCK, ..RECIPE };
+    let recipe = Recipe { shape: Shape { hidden: hidden + BLOCK, input_buckets: 8 }, ..RECIPE };
     let wide = Chess::widened(narrow, &recipe, &mut rng_for(Purpose::InitialWeights, 1, 0));
     let mut nets = [Network::quantise(&wide, embedded.wdl), embedded].map(Nnue::new);
     let (_folder, file) = games(2000);

@@ -58,7 +58,7 @@ impl Weights {
         let quantised = |value: &f32| ((value * f32::from(ONE)).round() as i16).to_le_bytes();
         let head = head.0.as_flattened().iter().flat_map(|value| value.to_le_bytes());
         let stored: Vec<u8> = rows.as_flattened().iter().flat_map(quantised).chain(head).collect();
-        weights::write(ARCHITECTURE, (), &stored)
+        weights::write(ARCHITECTURE, 1, (), &stored)
     }
 
     /// A net that only counts each side's stones in the lines with room for five, for the first generation of games.

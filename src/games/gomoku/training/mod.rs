@@ -15,7 +15,7 @@ use crate::games::gomoku::evaluation::head::Head;
 use crate::games::gomoku::evaluation::{LANES, WIDTH, Weights, expected_points};
 use crate::games::gomoku::{Content, Gomoku, Point, Points};
 use crate::training::records::Labelled;
-use crate::training::train::{Dataset, Recipe, Trained, random_weight};
+use crate::training::train::{Dataset, Recipe, Shape, Trained, random_weight};
 
 /// Self-play is on the usual board.
 const SIDE: usize = 15;
@@ -66,16 +66,17 @@ impl Trained for Gomoku {
     type Sample = Sample;
     type Weights = Vec<f32>;
 
-    const RECIPE: Recipe =
-        Recipe { hidden: WIDTH, epochs: 4, learning_rate: 0.004, weight_decay: 0.05, result_weight: 0.7 };
+    const RECIPE: Recipe = Recipe {
+        shape: Shape { hidden: WIDTH, input_buckets: 1 },
+        epochs: 4,
+        batch_size: 2048,
+        learning_rate: 0.004,
+        weight_decay: 0.05,
+        result_weight: 0.7,
+    };
     const PARTS: usize = 2;
-    const PART_SIZE: usize = 1024;
     const WEIGHT_LIMIT: f32 = 8.0;
     const EPSILON: f32 = 1e-5;
-
-    fn check_width(hidden: usize) -> Result<(), String> {
-        if hidden == WIDTH { Ok(()) } else { Err(format!("the Gomoku net has {WIDTH} features a side")) }
-    }
 
     /// The net is never asked about a position that is forced, or won by a chain of fours.
     fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
@@ -93,9 +94,9 @@ impl Trained for Gomoku {
     }
 
     /// A file holds only each shape's sum, so the kinds start again from nothing.
-    fn import(file: &[u8]) -> Result<(Vec<f32>, usize), WeightsError> {
+    fn import(file: &[u8]) -> Result<(Vec<f32>, Shape), WeightsError> {
         let [rows, head] = Weights::values_of(file)?;
-        Ok(([rows, vec![0.0; Layout::HEAD - Layout::KINDS], head].concat(), WIDTH))
+        Ok(([rows, vec![0.0; Layout::HEAD - Layout::KINDS], head].concat(), Self::RECIPE.shape))
     }
 
     fn loss(

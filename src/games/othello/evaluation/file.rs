@@ -31,6 +31,6 @@ impl PatternNet {
         let scaled = |value: &f32, shift: u32| (value * (1 << shift) as f32).round();
         let rows = rows.iter().map(|value| scaled(value, ROW_SHIFT) as i8 as u8);
         let heads = heads.iter().flat_map(|value| (scaled(value, HEAD_SHIFT) as i16).to_le_bytes());
-        weights::write(ARCHITECTURE, (), &rows.chain(heads).collect::<Vec<_>>())
+        weights::write(ARCHITECTURE, 1, (), &rows.chain(heads).collect::<Vec<_>>())
     }
 }

@@ -12,7 +12,7 @@ use crate::game::Score;
 use crate::games::othello::evaluation::{FloatLayout, HEAD_SIZE, PatternNet, WEIGHT_LIMIT, WIDTH};
 use crate::games::othello::{Board, Othello};
 use crate::training::records::Labelled;
-use crate::training::train::{Dataset, Recipe, Trained, random_weight};
+use crate::training::train::{Dataset, Recipe, Shape, Trained, random_weight};
 
 const INITIAL_HEAD_RANGE: f32 = 0.3;
 
@@ -34,16 +34,17 @@ impl Trained for Othello {
     type Sample = Sample;
     type Weights = Vec<f32>;
 
-    const RECIPE: Recipe =
-        Recipe { hidden: WIDTH, epochs: 6, learning_rate: 0.002, weight_decay: 0.1, result_weight: 0.85 };
+    const RECIPE: Recipe = Recipe {
+        shape: Shape { hidden: WIDTH, input_buckets: 1 },
+        epochs: 6,
+        batch_size: 32768,
+        learning_rate: 0.002,
+        weight_decay: 0.1,
+        result_weight: 0.85,
+    };
     const PARTS: usize = 2;
-    const PART_SIZE: usize = 16384;
     const WEIGHT_LIMIT: f32 = WEIGHT_LIMIT;
     const EPSILON: f32 = 1e-6;
-
-    fn check_width(hidden: usize) -> Result<(), String> {
-        if hidden == WIDTH { Ok(()) } else { Err(format!("the Othello net has {WIDTH} hidden units")) }
-    }
 
     fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
         let target = Score(position.blended(recipe.result_weight, |score| score.0 as f32).round() as i32);
@@ -60,8 +61,8 @@ impl Trained for Othello {
         values
     }
 
-    fn import(file: &[u8]) -> Result<(Vec<f32>, usize), WeightsError> {
-        Ok((PatternNet::values_of(file)?, WIDTH))
+    fn import(file: &[u8]) -> Result<(Vec<f32>, Shape), WeightsError> {
+        Ok((PatternNet::values_of(file)?, Self::RECIPE.shape))
     }
 
     fn loss(
