@@ -1,7 +1,7 @@
 //! What the subcommands share: flags, options, output and progress.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -12,6 +12,7 @@ use crate::engine::options::{MAX_THREADS, Options};
 use crate::engine::{Assets, BoardSize, GameEntry, Playable, Variant, VariantChoice};
 use crate::formats::Recorded;
 use crate::games::{GAMES, REGISTRY};
+use crate::io::record_file::{Format, RecordReader};
 use crate::io::stdout::print_line;
 use crate::protocol::Protocol;
 
@@ -176,6 +177,11 @@ pub fn load_assets<G: Playable>(options: &Options) -> Result<Assets<G>> {
         log::warn!("{misfit}");
     }
     Ok(assets)
+}
+
+/// The game that a file of records is about, if it is one of this format and of a built-in game.
+pub fn game_of_records(path: &Path, format: Format) -> Option<&'static GameEntry> {
+    GAMES.game(RecordReader::open(path, format).ok()?.settings["game"].as_str()?).ok()
 }
 
 /// A parser for a number that must lie in `low..=high`.

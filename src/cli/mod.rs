@@ -10,6 +10,8 @@ mod completions;
 mod config;
 mod datagen;
 mod duel;
+mod explain;
+mod export;
 #[cfg(feature = "chess")]
 mod fit_wdl;
 mod genfens;

@@ -9,8 +9,8 @@ use clap::Subcommand;
 use super::common::{Common, Usage};
 use super::tools::Tools;
 use super::{
-    analyze, audit, bench, calibrate, completions, datagen, duel, genfens, league, learn, perft, play, rank,
-    train, tune,
+    analyze, audit, bench, calibrate, completions, datagen, duel, explain, export, genfens, league, learn,
+    perft, play, rank, train, tune,
 };
 use crate::engine::options::Options;
 use crate::games::{GAMES, REGISTRY};
@@ -34,6 +34,8 @@ pub enum Task {
     FitWdl(super::fit_wdl::Args),
     Calibrate(calibrate::Args),
     Audit(audit::Args),
+    Explain(explain::Args),
+    Export(export::Args),
     Match(Box<duel::Args>),
     League(league::Args),
     Rank(rank::Args),
@@ -57,6 +59,8 @@ impl Task {
             #[cfg(feature = "chess")]
             Self::FitWdl(args) => return args.run(common),
             Self::Analyze(ref args) => common.or_game(args.implied_game()),
+            Self::Calibrate(ref args) => common.or_game(args.implied_game()),
+            Self::Export(ref args) => common.or_game(args.implied_game()),
             _ => common.bound_to(file.variant)?,
         };
         let variant = common.variant(common.options().unwrap_or_else(|_| Options::new(GAMES)).variant)?;

@@ -45,6 +45,8 @@ fn run_untrained<G: Playable + Calibrated + Refereed>(task: Task, common: &Commo
         Task::Perft(args) => args.run::<G>(common),
         Task::Calibrate(args) => args.run::<G>(common),
         Task::Audit(args) => args.run::<G>(common),
+        Task::Explain(args) => args.run::<G>(common),
+        Task::Export(args) => args.run::<G>(common),
         Task::Genfens(args) => args.run::<G>(common),
         _ => bail!(Usage(format!("this subcommand is not for {}", G::NAME))),
     }

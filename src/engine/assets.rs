@@ -2,13 +2,13 @@
 
 use std::io::Cursor;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Playable;
 use super::options::Options;
 use crate::io::{Text, read_bytes};
 use crate::search::alphabeta::Settings;
-use crate::search::alphabeta::probcut::{Fit, Mode, Plan, ProbCutTable};
+use crate::search::alphabeta::probcut::{Fit, Mode, Plan, ProbCutTable, feature_names};
 use crate::search::{Evaluator, Heuristics, Pool};
 
 pub struct Assets<G: Playable> {
@@ -42,6 +42,9 @@ impl<G: Playable> Assets<G> {
             };
             let table = ProbCutTable::parse(&text)?;
             ensure!(table.game == G::NAME, "the table is for {:?}, not {}", table.game, G::NAME);
+            if let Some(unknown) = table.features().find(|name| !feature_names::<G>().contains(name)) {
+                bail!("the table weighs the feature {unknown:?}, which {} does not have", G::NAME);
+            }
             Ok(table)
         };
         load().with_context(|| format!("ProbCutFile {path}"))
@@ -53,7 +56,15 @@ impl<G: Playable> Assets<G> {
     }
 
     pub fn settings(&self, options: &Options) -> Settings {
-        let plan = self.fit(options).map(|fit| Plan::new(fit, options.probcut, options.probcut_threshold()));
+        let plan = self.fit(options).map(|fit| {
+            Plan::new(
+                fit,
+                options.probcut,
+                options.probcut_model,
+                options.probcut_threshold(),
+                &feature_names::<G>(),
+            )
+        });
         Settings {
             techniques: options.techniques(),
             probcut: plan.unwrap_or_default(),

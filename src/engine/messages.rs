@@ -141,6 +141,14 @@ pub enum DisplayedScore {
 }
 
 impl DisplayedScore {
+    pub fn hundredths(self) -> Option<i32> {
+        if let Self::Centipawns(hundredths) = self { Some(hundredths) } else { None }
+    }
+
+    pub fn mate(self) -> Option<i32> {
+        if let Self::Mate(moves) = self { Some(moves) } else { None }
+    }
+
     /// `+0.31`, or `#3` for a mate.
     pub fn signed(self) -> String {
         match self {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::handicap::{ELO_RANGE, FULL_SKILL, Handicap};
 use super::{Catalogue, Variant};
 use crate::search::alphabeta::Techniques;
-use crate::search::alphabeta::probcut::Mode;
+use crate::search::alphabeta::probcut::{Mode, Model};
 use crate::search::{Algorithm, mcts};
 
 pub const MAX_THREADS: u64 = 1024;
@@ -33,6 +33,7 @@ pub struct Options {
     pub eval_file: String,
     pub probcut_file: String,
     pub probcut: Mode,
+    pub probcut_model: Model,
     probcut_threshold: u64,
     pub heuristic_pruning: bool,
     /// The single switches, before `HeuristicPruning` has its say.
@@ -63,6 +64,7 @@ impl Default for Options {
             eval_file: String::new(),
             probcut_file: String::new(),
             probcut: Mode::Multi,
+            probcut_model: Model::Position,
             probcut_threshold: 0,
             heuristic_pruning: true,
             switches: Techniques::all(),
@@ -124,6 +126,7 @@ enum Field {
     Technique(Techniques),
     Searcher,
     ProbCut,
+    ProbCutModel,
     Game,
     Own(&'static GameOption),
     Button,
@@ -133,6 +136,7 @@ const SEARCHERS: [(&str, Algorithm); 3] =
     [("alphabeta", Algorithm::AlphaBeta), ("mcts", Algorithm::Mcts), ("uct", Algorithm::Uct)];
 const PROBCUT_MODES: [(&str, Mode); 3] =
     [("multi", Mode::Multi), ("single", Mode::Single), ("off", Mode::Off)];
+const PROBCUT_MODELS: [(&str, Model); 2] = [("position", Model::Position), ("linear", Model::Linear)];
 
 fn choice<T: PartialEq>(named: &[(&'static str, T)], chosen: T) -> Value {
     let value = named.iter().find(|(_, it)| *it == chosen).map_or("", |(name, _)| name);
@@ -171,7 +175,7 @@ pub fn is_same_option(one: &str, other: &str) -> bool {
 fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
     use Effect::*;
     use Field::*;
-    let named: [(&str, Field, Effect); 19] = [
+    let named: [(&str, Field, Effect); _] = [
         ("Hash", Number(|all| &mut all.hash_megabytes, 1, 1 << 25), Allocate),
         ("Clear Hash", Button, ClearTable),
         ("Threads", Number(|all| &mut all.threads, 1, MAX_THREADS), SetThreads),
@@ -188,6 +192,7 @@ fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
         ("Searcher", Searcher, Allocate),
         ("Exploration", Number(|all| &mut all.exploration, 0, 10_000), Nothing),
         ("ProbCut", ProbCut, Nothing),
+        ("ProbCutModel", ProbCutModel, Nothing),
         ("ProbCutThreshold", Number(|all| &mut all.probcut_threshold, 0, 1000), Nothing),
         ("HeuristicPruning", Switch(|all| &mut all.heuristic_pruning), Nothing),
         ("Seed", Number(|all| &mut all.seed, 0, i32::MAX as u64), Nothing),
@@ -256,6 +261,7 @@ impl Options {
             Field::Technique(one) => Value::Switch(self.switches.contains(one)),
             Field::Searcher => choice(&SEARCHERS, self.searcher),
             Field::ProbCut => choice(&PROBCUT_MODES, self.probcut),
+            Field::ProbCutModel => choice(&PROBCUT_MODELS, self.probcut_model),
             Field::Game => choice(&self.games.variants(), self.variant.in_uci().0),
             Field::Own(option) => self.own(option).clone(),
             Field::Button => Value::Button,
@@ -287,6 +293,9 @@ impl Options {
             (Field::Technique(one), Value::Switch(on)) => self.switches.set(one, on),
             (Field::Searcher, Value::Choice { value, .. }) => self.searcher = chosen(&SEARCHERS, value),
             (Field::ProbCut, Value::Choice { value, .. }) => self.probcut = chosen(&PROBCUT_MODES, value),
+            (Field::ProbCutModel, Value::Choice { value, .. }) => {
+                self.probcut_model = chosen(&PROBCUT_MODELS, value)
+            }
             (Field::Game, Value::Choice { value, .. }) => {
                 self.variant = Variant { size: self.variant.size, ..chosen(&self.games.variants(), value) }
             }

@@ -9,7 +9,7 @@ use crate::engine::Playable;
 use crate::games::chess::Chess;
 use crate::games::gomoku::Gomoku;
 use crate::games::othello::Othello;
-use crate::search::alphabeta::probcut::{Mode, Plan, ProbCutTable};
+use crate::search::alphabeta::probcut::{Mode, Model, Plan, ProbCutTable, feature_names};
 use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Limits, Pool, Unsupervised};
 use crate::training::records::{FORMAT, GameRecord, for_each_position};
@@ -33,14 +33,17 @@ fn weights_files() {
 #[test]
 fn probcut_tables() {
     let sample = "format='sigmacut-probcut'\nversion=1\ngame='othello'\nevaluation=''\n[[fit]]\nheuristic_pruning=false\n\
-                  techniques=[]\nsingle_height=2\nscore_limit=900\nrows=[{stage=0,height=2,shallow=1,t=1.5,a=1.1,b=-2,sigma=60}]";
+                  techniques=[]\nsingle_height=2\nscore_limit=900\nrows=[{stage=0,height=2,shallow=1,t=1.5,a=1.1,b=-2,sigma=60}]\n\
+                  [[fit.position]]\nfamily='static'\nweights=[{feature='behind',shift=3,risk=0.02,skew=-0.01}]\n\
+                  rows=[{stage=0,height=1,shallow=0,t=1.5,a=1.1,b=-2,sigma=60,skew=1.2}]";
     let mut pool =
         Pool::new(Othello::embedded_evaluator(), Settings::without_probcut(Techniques::all()), 1).unwrap();
     fuzz(&[sample], 1, |bytes| {
         let fits =
             ProbCutTable::parse(&String::from_utf8_lossy(bytes)).map(|table| table.fits).unwrap_or_default();
         for fit in &fits {
-            pool.settings.probcut = Plan::new(fit, Mode::Multi, None);
+            pool.settings.probcut =
+                Plan::new(fit, Mode::Multi, Model::Position, None, &feature_names::<Othello>());
             pool.clear();
             pool.search(&Othello::default(), &Limits::depth(4).into(), &mut Unsupervised);
         }

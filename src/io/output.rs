@@ -1,7 +1,7 @@
 //! Writing a whole file without ever destroying someone's work.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -64,10 +64,15 @@ impl Output {
     }
 
     /// Replaces the file in one step, so that it always holds either the old bytes or the new ones.
-    pub fn write(&mut self, content: impl Read) -> Result<()> {
+    pub fn write(&mut self, mut content: impl Read) -> Result<()> {
+        self.write_with(|file| Ok(io::copy(&mut content, file)?)).map(drop)
+    }
+
+    /// Like [`Self::write`], for content that is made as it is written.
+    pub fn write_with<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         let (shown, target) = (self.path.display(), &self.lock.target);
         let unwritable = || format!("cannot write {shown}");
-        let draft = self.draft(content).with_context(unwritable)?;
+        let (draft, made) = self.draft(fill).with_context(unwritable)?;
         let present = content_hash(target).with_context(unwritable)?;
         if present.is_some() && present != self.known_content {
             let (_, kept) = draft.keep().with_context(unwritable)?;
@@ -77,14 +82,14 @@ impl Output {
             );
         }
         self.known_content = content_hash(draft.path()).with_context(unwritable)?;
-        replace(target, draft).with_context(unwritable)
+        replace(target, draft).with_context(unwritable).map(|()| made)
     }
 
     pub fn remove(self) -> Result<()> {
         fs::remove_file(&self.path).with_context(|| format!("cannot remove {}", self.path.display()))
     }
 
-    fn draft(&self, mut content: impl Read) -> io::Result<NamedTempFile> {
+    fn draft<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<(NamedTempFile, T)> {
         let (target, mut builder) = (&self.lock.target, tempfile::Builder::new());
         let prefix = sibling(target.file_name().unwrap_or_default().as_ref(), ".");
         builder.prefix(&prefix).suffix(".new");
@@ -94,13 +99,14 @@ impl Output {
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         }
         let mut draft = builder.tempfile_in(target.parent().unwrap_or(target))?;
-        io::copy(&mut content, &mut draft)?;
+        let made = fill(&mut draft)?;
         if let Some(kind) = &self.sealed_kind
             && let Some(seal) = Seal::of(draft.as_file(), kind)?
         {
             seal.fill_in(draft.as_file())?;
         }
-        draft.as_file().sync_all().map(|()| draft)
+        draft.as_file().sync_all()?;
+        Ok((draft, made))
     }
 }
 

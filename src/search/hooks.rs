@@ -1,5 +1,6 @@
 //! What a game plugs into the search, beyond its rules.
 
+use super::alphabeta::probcut::GameFeatures;
 use super::alphabeta::{Techniques, Tuning};
 use super::{Bound, Depth};
 use crate::game::{Game, Ply, Score};
@@ -84,6 +85,11 @@ pub trait Heuristics<G: Searchable>: Default + Send {
     const STAGES: usize;
     /// Whether quiescence search can do better than stand pat for a mover that is not forced.
     const HAS_QUIESCENCE: bool = true;
+    /// The names of the numbers that [`Self::features`] gives.
+    const FEATURES: &'static [&'static str];
+
+    /// Small numbers that tell how far a shallow search of a surveyed position can be trusted.
+    fn features(&self, game: &G, ply: Ply) -> GameFeatures;
 
     /// The ProbCut stage, below [`Self::STAGES`].
     fn stage(game: &G) -> usize;

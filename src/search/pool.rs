@@ -1,13 +1,13 @@
 //! Threads that search the same position and help each other through the table, or grow one tree.
 
+use std::any::Any;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::alphabeta::{
-    AllocationError, Recorder, Search, Settings, Shared, TranspositionTable, Watch, Worker,
-};
+use super::alphabeta::probcut::Observer;
+use super::alphabeta::{AllocationError, Search, Settings, Shared, TranspositionTable, Watch, Worker};
 use super::clock::Budget;
 use super::mcts::{self, Algorithm, Arena, Growth, Tree};
 use super::{
@@ -133,9 +133,17 @@ impl<G: Searchable> Pool<G> {
         self.workers.iter_mut().for_each(|worker| worker.heuristics.clear());
     }
 
-    /// The place of the recorder that samples the first thread's searches.
-    pub fn recorder(&mut self) -> &mut Option<Recorder<G>> {
-        &mut self.workers[0].recorder
+    /// Searches with `observer` watching the first thread, and hands it back.
+    pub fn search_observed<O: Observer<G>>(
+        &mut self,
+        game: &G,
+        limits: Limits,
+        observer: O,
+    ) -> (Report<G::Move>, O) {
+        self.workers[0].observer = Some(Box::new(observer));
+        let report = self.search(game, &limits.into(), &mut Unsupervised);
+        let observer: Box<dyn Any> = self.workers[0].observer.take().expect("it was put there");
+        (report, *observer.downcast().expect("it is the same one"))
     }
 
     /// Searches until a limit is reached or the supervisor says stop. Only alpha-beta solves to order.

@@ -1,7 +1,8 @@
 //! Learning from self-play: data, weights and ProbCut tables.
 
 pub mod datagen;
-mod jobs;
+pub mod export;
+pub mod jobs;
 pub mod merge;
 pub mod probcut;
 pub mod records;

@@ -8,9 +8,10 @@ use super::history::History;
 use super::moves::ChessMove;
 use super::picker::MovePicker;
 use super::threats::Threats;
-use super::{Chess, tuning};
+use super::{Chess, risk, tuning};
 use crate::game::{Ply, Score};
 use crate::search::alphabeta::Tuning;
+use crate::search::alphabeta::probcut::GameFeatures;
 use crate::search::{Depth, Heuristics};
 
 #[derive(Default)]
@@ -19,7 +20,7 @@ pub struct ChessHeuristics {
     pub(super) corrections: Corrections,
 }
 
-fn officers(board: &Board) -> BitBoard {
+pub(super) fn officers(board: &Board) -> BitBoard {
     board.occupied() - board.pieces(Piece::Pawn) - board.pieces(Piece::King)
 }
 
@@ -28,6 +29,12 @@ impl Heuristics<Chess> for ChessHeuristics {
 
     const TUNING: Tuning<Chess> = tuning::SEARCH;
     const STAGES: usize = tuning::STAGE_PIECE_LIMITS.len() + 1;
+    const FEATURES: &'static [&'static str] = risk::FEATURES;
+
+    #[inline]
+    fn features(&self, game: &Chess, ply: Ply) -> GameFeatures {
+        risk::features(self, game, ply)
+    }
 
     fn stage(game: &Chess) -> usize {
         let pieces = officers(game.board()).len();
@@ -85,8 +92,8 @@ impl Heuristics<Chess> for ChessHeuristics {
 }
 
 pub fn is_under_attack(game: &Chess) -> bool {
-    let board = game.board();
-    Threats::against(board, board.side_to_move()).pressure(board) >= tuning::ATTACK_PRESSURE
+    let (board, us) = (game.board(), game.board().side_to_move());
+    Threats::against(board, us).pressure(board, us) >= tuning::ATTACK_PRESSURE
 }
 
 pub fn has_only_pawns(game: &Chess) -> bool {
@@ -101,13 +108,4 @@ pub fn null_move_is_safe(game: &Chess) -> bool {
 pub fn play_null_move(game: &mut Chess) {
     let played = game.play_null();
     debug_assert!(played, "a null move in check");
-}
-
-/// Two if the mover can win a piece, and one if it stands to lose one.
-#[inline]
-pub fn situation(heuristics: &ChessHeuristics, game: &Chess, ply: Ply) -> usize {
-    let (board, us) = (game.board(), game.board().side_to_move());
-    let (to_us, to_them) = (&heuristics.history.threats[ply], Threats::against(board, !us));
-    2 * usize::from(to_them.win_a_piece(board, !us, to_us.squares()))
-        + usize::from(to_us.win_a_piece(board, us, to_them.squares()))
 }

@@ -17,6 +17,7 @@ mod playing;
 mod position;
 mod records;
 mod refereeing;
+mod risk;
 mod sliders;
 mod syzygy;
 #[cfg(test)]

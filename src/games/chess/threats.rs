@@ -41,20 +41,20 @@ impl Threats {
         [none, self.by_pawns, self.by_pawns, self.by_minors, self.by_rooks, none][piece as usize]
     }
 
-    /// Whether a knight, bishop, rook or queen of `us` is attacked by a lesser piece, or attacked and not `guarded`.
+    /// The pieces and pawns of `us` that are attacked by a lesser piece, or attacked and not `guarded`.
     #[inline]
-    pub fn win_a_piece(&self, board: &Board, us: Color, guarded: BitBoard) -> bool {
+    pub fn hanging(&self, board: &Board, us: Color, guarded: BitBoard) -> BitBoard {
         let loose = self.by_army - guarded - get_king_moves(board.king(us));
         let minors = board.pieces(Piece::Knight) | board.pieces(Piece::Bishop);
-        let at_risk = minors & (self.by_pawns | loose)
+        let at_risk = board.pieces(Piece::Pawn) & loose
+            | minors & (self.by_pawns | loose)
             | board.pieces(Piece::Rook) & (self.by_minors | loose)
             | board.pieces(Piece::Queen) & (self.by_rooks | loose);
-        !at_risk.is_disjoint(board.colors(us))
+        at_risk & board.colors(us)
     }
 
     /// Two for each attacked square beside the king, and one for each flight square that it has fewer than two.
-    pub fn pressure(&self, board: &Board) -> u32 {
-        let us = board.side_to_move();
+    pub fn pressure(&self, board: &Board, us: Color) -> u32 {
         let around = get_king_moves(board.king(us));
         let flights = around - board.colors(us) - self.by_army - get_king_moves(board.king(!us));
         2 * (around & self.by_army).len() + 2_u32.saturating_sub(flights.len())

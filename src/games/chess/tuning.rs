@@ -1,7 +1,7 @@
 //! The techniques of the chess search, and every tunable number.
 
 use super::position::FIFTY_MOVE_PLIES;
-use super::{Chess, exchange, heuristics};
+use super::{Chess, exchange, heuristics, risk};
 use crate::search::alphabeta::tuning::*;
 
 pub const SEARCH: Tuning<Chess> = Tuning {
@@ -13,7 +13,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         played_on: Chess::played_on,
         key_with_past: Chess::key_with_past,
     }),
-    static_tries: Some(StaticTries { max_height: 2, situations: 4, situation: heuristics::situation }),
+    static_tries: Some(StaticTries { max_height: 5, situations: 4, situation: risk::situation }),
     reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 75 }),
     razoring: Some(Razoring { max_depth: 3, margin_per_ply: 300 }),
     null_move: Some(NullMove {

@@ -69,6 +69,8 @@ pub trait Rules: Clone + Default + Display + Send + Sync + 'static {
     const SIDES: [&'static str; 2] = ["first", "second"];
     /// How many stages of the game ProbCut fits apart.
     const STAGES: usize = 1;
+    /// The names of the numbers that [`Self::features`] gives, at most 16.
+    const FEATURES: &'static [&'static str] = &["moves"];
     /// The table that `calibrate` wrote for this evaluation. Without one, ProbCut is off until `ProbCutFile` is set.
     const PROBCUT_TABLE: &'static str = "";
 
@@ -90,6 +92,15 @@ pub trait Rules: Clone + Default + Display + Send + Sync + 'static {
     /// Which of ProbCut's stages the position is in, below [`Self::STAGES`].
     fn stage(&self) -> usize {
         0
+    }
+
+    /// Writes a small number for each of [`Self::FEATURES`], such as a count of threats. `calibrate` finds out which
+    /// of them make a shallow search hard to trust, and ProbCut is then more careful there. It is not asked after
+    /// the end.
+    fn features(&self, features: &mut [i16]) {
+        if let Some(count) = features.first_mut() {
+            self.moves(|_| *count = count.saturating_add(1));
+        }
     }
 
     /// A legal move's name: one word, different from that of every other legal move.

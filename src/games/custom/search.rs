@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::position::Numbered;
 use super::{Custom, Rules};
 use crate::game::{Game, Ply, Score};
+use crate::search::alphabeta::probcut::{GameFeatures, MAX_GAME_FEATURES};
 use crate::search::alphabeta::tuning::{Aspiration, MonteCarlo, Priors, Tuning};
 use crate::search::{Depth, Evaluator, Heuristics, NoOracle, Picker, Scope, Searchable};
 
@@ -70,6 +71,16 @@ impl<R: Rules> Heuristics<Custom<R>> for Plain {
     );
     const STAGES: usize = R::STAGES;
     const HAS_QUIESCENCE: bool = false;
+    const FEATURES: &'static [&'static str] = {
+        assert!(R::FEATURES.len() <= MAX_GAME_FEATURES, "a game has at most 16 features");
+        R::FEATURES
+    };
+
+    fn features(&self, game: &Custom<R>, _ply: Ply) -> GameFeatures {
+        let mut features = GameFeatures::default();
+        game.now.features(&mut features[..R::FEATURES.len()]);
+        features
+    }
 
     fn stage(game: &Custom<R>) -> usize {
         game.now.stage().min(R::STAGES - 1)

@@ -13,7 +13,7 @@ use crate::protocol::{Protocol, UCI};
 use crate::search::Depth;
 use crate::tournament::Refereed;
 use crate::training::SelfPlay;
-use crate::training::probcut::{Calibrated, Design, Pairs};
+use crate::training::probcut::{Calibrated, Design, Pairs, Thresholds};
 
 impl<R: Rules> Playable for Custom<R> {
     const EMBEDDED_PROBCUT_TABLE: &'static str = R::PROBCUT_TABLE;
@@ -51,10 +51,11 @@ impl<R: Rules> Calibrated for Custom<R> {
         Design {
             heuristic_pruning: false,
             pairs: Pairs::by_rule(3..=40, |height| vec![height / 4 * 2 + height % 2]),
-            threshold: 1.5,
-            static_thresholds: Vec::new(),
+            linear: Thresholds::new(1.5, &[]),
+            position: Thresholds::new(1.5, &[]),
             single_height: 6,
             sampled_height: 7,
+            tall_surplus: 2,
             audited_height: 6,
             search_surplus: 1,
             score_limit: 5 * LEAD,

@@ -5,8 +5,9 @@ use super::picker::GomokuPicker;
 use super::point::GRID_POINTS;
 use super::threats::Points;
 use super::vcf::{Failures, Vcf};
-use super::{Gomoku, Point, Size, tuning};
+use super::{Gomoku, Point, Size, risk, tuning};
 use crate::game::{Game, Ply, Score};
+use crate::search::alphabeta::probcut::GameFeatures;
 use crate::search::alphabeta::{Tuning, nudge};
 use crate::search::{Depth, Effort, Heuristics};
 
@@ -50,6 +51,12 @@ impl Heuristics<Gomoku> for GomokuHeuristics {
 
     const TUNING: Tuning<Gomoku> = tuning::SEARCH;
     const STAGES: usize = tuning::STAGE_STARTS.len() + 1;
+    const FEATURES: &'static [&'static str] = risk::FEATURES;
+
+    #[inline]
+    fn features(&self, game: &Gomoku, _ply: Ply) -> GameFeatures {
+        risk::features(game)
+    }
 
     fn stage(game: &Gomoku) -> usize {
         tuning::STAGE_STARTS.iter().filter(|&&start| game.points_played() >= start).count()

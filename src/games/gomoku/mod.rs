@@ -14,6 +14,7 @@ mod psq;
 mod records;
 mod refereeing;
 mod renju;
+mod risk;
 mod rules;
 pub mod sgf;
 mod stones;

@@ -104,6 +104,10 @@ impl LineSet {
         self.0[direction] = self.0[direction] & !(1 << number) | u32::from(is_member) << number;
     }
 
+    pub fn len(self) -> u32 {
+        self.0.iter().map(|part| part.count_ones()).sum()
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == [0; DIRECTIONS]
     }

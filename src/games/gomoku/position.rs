@@ -120,6 +120,10 @@ impl Gomoku {
         &self.now.chances[side as usize]
     }
 
+    pub(super) fn lines_with_threes(&self, side: Side) -> u32 {
+        self.patterns.iter().map(|it| u32::from(it.threes.of(side) != 0)).sum()
+    }
+
     pub(super) fn last_move(&self) -> Point {
         self.now.last
     }

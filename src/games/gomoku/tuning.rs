@@ -9,7 +9,7 @@ use crate::search::alphabeta::tuning::*;
 pub const SEARCH: Tuning<Gomoku> = Tuning {
     extends_checks: true,
     mates: Mates { shortest_within: None, sweeps: &[], hopeless_score: Some(MAX_SCORE + 500) },
-    static_tries: Some(StaticTries { max_height: 2, situations: 1, situation: |_, _, _| 0 }),
+    static_tries: Some(StaticTries { max_height: 5, situations: 1, situation: |_, _, _| 0 }),
     reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 100 }),
     razoring: Some(Razoring { max_depth: 3, margin_per_ply: 300 }),
     null_move: Some(NullMove {

@@ -4,8 +4,9 @@ use fearless_simd::dispatch;
 
 use super::picker::OthelloPicker;
 use super::solver::Solver;
-use super::{DISC, Othello, Square, stability, tuning};
+use super::{DISC, Othello, Square, risk, stability, tuning};
 use crate::game::{Game, Ply, Score};
+use crate::search::alphabeta::probcut::GameFeatures;
 use crate::search::alphabeta::{Tuning, nudge};
 use crate::search::{Depth, Heuristics, Solved};
 
@@ -61,6 +62,12 @@ impl Heuristics<Othello> for OthelloHeuristics {
     const TUNING: Tuning<Othello> = tuning::SEARCH;
     const STAGES: usize = STAGE_STARTS.len() + 1;
     const HAS_QUIESCENCE: bool = false;
+    const FEATURES: &'static [&'static str] = risk::FEATURES;
+
+    #[inline]
+    fn features(&self, game: &Othello, _ply: Ply) -> GameFeatures {
+        risk::features(game)
+    }
 
     fn stage(game: &Othello) -> usize {
         STAGE_STARTS.iter().filter(|&&start| game.empties() <= start).count()

@@ -14,7 +14,8 @@ mod position;
 pub mod problems;
 pub mod records;
 mod refereeing;
-pub mod sgf;
+pub mod risk;
+mod sgf;
 mod solver;
 mod stability;
 #[cfg(test)]

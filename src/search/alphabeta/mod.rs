@@ -30,7 +30,6 @@ mod turns;
 mod watch;
 
 pub use history::nudge;
-pub use probcut::Recorder;
 pub(super) use root::RootMove;
 pub use settings::{Settings, Techniques};
 pub(super) use state::{Search, Shared, Worker};

@@ -38,6 +38,13 @@ pub(super) struct Node<M> {
     pub earlier_doubts: u64,
 }
 
+impl<M> Node<M> {
+    /// Whether a cut at beta would go against what the search expects here.
+    pub fn would_surprise(&self) -> bool {
+        !self.is_cut_node || self.was_pv
+    }
+}
+
 /// The result of searching a node's moves.
 pub(super) struct Best<M> {
     pub score: Score,

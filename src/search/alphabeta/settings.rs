@@ -65,6 +65,11 @@ impl Techniques {
         Self::NAMED.iter().filter(|(_, one)| self.contains(*one)).map(|(name, _)| name.to_string()).collect()
     }
 
+    pub fn named(names: &[String]) -> Self {
+        let listed = Self::NAMED.into_iter().filter(|(name, _)| names.iter().any(|it| it == name));
+        listed.map(|(_, one)| one).collect()
+    }
+
     /// These techniques, less the heuristic pruning unless it is `wanted`.
     pub fn with_heuristic_pruning(self, wanted: bool) -> Self {
         if wanted { self } else { self - Self::HEURISTIC_PRUNING }

@@ -3,10 +3,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::probcut::Observer;
 use super::transposition::{Selectivity, TranspositionTable};
 use super::turns::Claims;
 use super::watch::{NODES_OF_GRACE, Watch};
-use super::{Interrupted, Recorder, Searched, Settings, Techniques, Tuning};
+use super::{Interrupted, Searched, Settings, Techniques, Tuning};
 use crate::game::{MAX_PLY, Ply, Score};
 use crate::search::{Depth, Evaluator, Heuristics, Searchable};
 
@@ -56,7 +57,7 @@ impl<'a, G: Searchable> Shared<'a, G> {
 /// What one thread keeps between searches.
 pub struct Worker<G: Searchable> {
     pub evaluator: G::Evaluator,
-    pub recorder: Option<Recorder<G>>,
+    pub observer: Option<Box<dyn Observer<G>>>,
     pub heuristics: G::Heuristics,
     /// The best line found from each ply of the current one.
     pub(super) variations: Vec<Vec<G::Move>>,
@@ -69,7 +70,7 @@ impl<G: Searchable> Worker<G> {
         let variations = vec![Vec::new(); MAX_PLY + 1];
         Self {
             evaluator,
-            recorder: None,
+            observer: None,
             heuristics: G::Heuristics::default(),
             variations,
             scratch: Vec::new(),

@@ -1,24 +1,53 @@
 //! Does a table keep its promise? Real cuts are searched again in full, and fresh residuals are counted.
 
-use std::collections::BTreeMap;
-use std::ops::{AddAssign, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::Calibrated;
-use super::regression::{interval, tail_share};
+use super::rates::{Outcome, Rates, Trial};
+use super::recorder::Quota;
+use super::regression::tail_share;
 use super::sampling::{Sampler, ending_in, new_pool};
+use super::{Calibrated, Design};
 use crate::search::alphabeta::Settings;
-use crate::search::alphabeta::probcut::{Fit, Quota, Visit};
-use crate::search::{Certainty, Depth, Limits, Pool};
+use crate::search::alphabeta::probcut::{Family, Fit, Forecast, Plan, Risk, Visit, feature_names};
+use crate::search::{Bound, Certainty, Depth, Limits, MAX_DEPTH, Pool};
 use crate::training::{Purpose, jobs, rng_for};
 
 /// Each tail must hold between these multiples of the promised share.
 pub const TAIL_TOLERANCE: RangeInclusive<f64> = 0.4..=1.5;
 const QUOTA: Quota = Quota { of_checks: 6, of_static_tries: 6 };
+const TALL_QUOTA: Quota = Quota { of_checks: 3, of_static_tries: 0 };
+/// A default audit goes this far beyond the heights whose rows were fitted to samples of their own.
+const EXTRAPOLATED_HEIGHTS: Depth = 2;
 /// A table that has cut nothing in this many games is not going to.
 const PATIENCE_GAMES: u64 = 20;
+const RISK_CLASSES: usize = 5;
+
+/// Which heights are audited.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    /// In every search.
+    pub height: Depth,
+    /// In one search of each game.
+    pub tall_height: Depth,
+}
+
+impl Reach {
+    pub fn up_to(height: Depth) -> Self {
+        Self { height, tall_height: height }
+    }
+
+    /// Quick, but with some cuts of `plan` in it, and a look at the extrapolated rows where that is affordable.
+    pub fn usual(design: &Design, plan: &Plan) -> Self {
+        let lowest_cuts = (1..=MAX_DEPTH).find(|&height| plan.cuts_at(height));
+        let height = design.audited_height.max(lowest_cuts.unwrap_or_default());
+        let tall_height = design.sampled_height + EXTRAPOLATED_HEIGHTS;
+        let is_tall = design.tall_surplus > 0 && plan.cuts_at(tall_height);
+        Self { height, tall_height: if is_tall { tall_height.max(height) } else { height } }
+    }
+}
 
 pub struct Audit<'a, G: Calibrated> {
     /// Where the games begin.
@@ -27,81 +56,28 @@ pub struct Audit<'a, G: Calibrated> {
     /// The search under audit, and the fit that its plan was made from.
     pub settings: &'a Settings,
     pub fit: &'a Fit,
-    /// Games are played until this many cuts have been searched again.
-    pub cuts: u64,
-    pub max_height: Depth,
     pub seed: u64,
     pub threads: usize,
 }
 
-/// Sums over cuts and residuals.
-#[derive(Clone, Copy, Debug, Default)]
-struct Counts {
-    cuts: u64,
-    wrong_cuts: u64,
-    promised_wrong: f64,
-    residuals: u64,
-    above: u64,
-    below: u64,
-    promised_beyond: f64,
-}
-
-impl AddAssign for Counts {
-    fn add_assign(&mut self, other: Self) {
-        self.cuts += other.cuts;
-        self.wrong_cuts += other.wrong_cuts;
-        self.promised_wrong += other.promised_wrong;
-        self.residuals += other.residuals;
-        self.above += other.above;
-        self.below += other.below;
-        self.promised_beyond += other.promised_beyond;
-    }
-}
-
-/// What was found, beside what was promised. The intervals are 95% ones.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Rates {
-    pub cuts: u64,
-    pub wrong_cuts: u64,
-    pub wrong_rate: f64,
-    pub wrong_rate_interval: [f64; 2],
-    /// The mean 1 − Φ(t) of the cuts.
-    pub promised_rate: f64,
-    pub residuals: u64,
-    pub upper_tail: f64,
-    pub upper_tail_interval: [f64; 2],
-    pub lower_tail: f64,
-    pub lower_tail_interval: [f64; 2],
-    /// The mean 1 − Φ(t) of the residuals.
-    pub promised_tail: f64,
-}
-
-impl From<Counts> for Rates {
-    fn from(counts: Counts) -> Self {
-        let Counts { cuts, wrong_cuts, promised_wrong, residuals, above, below, promised_beyond } = counts;
-        let share = |part: f64, whole: u64| part / whole.max(1) as f64;
-        Self {
-            cuts,
-            wrong_cuts,
-            wrong_rate: share(wrong_cuts as f64, cuts),
-            wrong_rate_interval: interval(wrong_cuts, cuts),
-            promised_rate: share(promised_wrong, cuts),
-            residuals,
-            upper_tail: share(above as f64, residuals),
-            upper_tail_interval: interval(above, residuals),
-            lower_tail: share(below as f64, residuals),
-            lower_tail_interval: interval(below, residuals),
-            promised_tail: share(promised_beyond, residuals),
-        }
-    }
-}
-
+/// The trials that have something in common.
 #[derive(Clone, Debug, Serialize)]
-pub struct Cell {
-    pub stage: usize,
-    pub height: Depth,
+pub struct Part {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stage: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<Depth>,
+    /// The mean factor exp(u·x).
+    pub sigma: f64,
     #[serde(flatten)]
     pub rates: Rates,
+}
+
+impl Part {
+    fn of(trials: &[Trial], stage: Option<usize>, height: Option<Depth>) -> Self {
+        let sigma = trials.iter().fold(0.0, |sum, trial| sum + trial.risk) / trials.len().max(1) as f64;
+        Self { stage, height, sigma, rates: Rates::of(trials) }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -111,85 +87,126 @@ pub struct Findings {
     pub tails_passed: bool,
     #[serde(flatten)]
     pub pooled: Rates,
-    pub cells: Vec<Cell>,
+    /// By stage and height.
+    pub cells: Vec<Part>,
+    pub by_height: Vec<Part>,
+    /// In fifths of the residuals, from the calmest positions to the wildest.
+    pub by_risk: Vec<Part>,
 }
 
-type Cells = BTreeMap<(usize, Depth), Counts>;
-
-impl<G: Calibrated> Audit<'_, G> {
-    /// `progress` hears how many cuts have been searched again.
-    pub fn run(&self, mut progress: impl FnMut(u64)) -> Result<Findings> {
-        let has_cuts = (1..=self.max_height).any(|height| self.settings.probcut.cuts_at(height));
-        ensure!(has_cuts, "there is nothing to audit: ProbCut cuts at no height up to {}", self.max_height);
-        let (mut cells, mut pooled, mut idle_games) = (Cells::new(), Counts::default(), 0);
-        let audit_game = |pool: &mut Pool<G>, game| self.audit_game(pool, game);
-        let take = |found: Cells| {
-            let cuts_before = pooled.cuts;
-            for (cell, counts) in found {
-                *cells.entry(cell).or_default() += counts;
-                pooled += counts;
-            }
-            idle_games = if pooled.cuts == cuts_before { idle_games + 1 } else { 0 };
-            progress(pooled.cuts);
-            Ok(pooled.cuts < self.cuts && idle_games < PATIENCE_GAMES)
-        };
-        jobs::run_in_order(0..u64::MAX, self.threads, || new_pool(self.evaluator), audit_game, take)?;
-        let pooled = Rates::from(pooled);
+impl Findings {
+    fn of(mut trials: Vec<Trial>) -> Self {
+        let pooled = Rates::of(&trials);
         let cuts_passed = pooled.cuts > 0 && pooled.wrong_rate <= pooled.promised_rate;
         let is_as_promised = |tail: f64| TAIL_TOLERANCE.contains(&(tail / pooled.promised_tail));
         let tails_passed = is_as_promised(pooled.upper_tail) && is_as_promised(pooled.lower_tail);
-        let cells =
-            cells.into_iter().map(|((stage, height), counts)| Cell { stage, height, rates: counts.into() });
-        let passed = cuts_passed && tails_passed;
-        Ok(Findings { passed, cuts_passed, tails_passed, pooled, cells: cells.collect() })
+
+        trials.sort_by(|one, other| one.risk.total_cmp(&other.risk));
+        let mut classes = vec![Vec::new(); RISK_CLASSES];
+        let mut residuals_before = 0;
+        for &trial in &trials {
+            let class = residuals_before * RISK_CLASSES / pooled.residuals.max(1) as usize;
+            classes[class.min(RISK_CLASSES - 1)].push(trial);
+            residuals_before += usize::from(!trial.is_cut());
+        }
+        let by_risk = classes.iter().map(|class| Part::of(class, None, None)).collect();
+
+        trials.sort_by_key(|trial| trial.height);
+        let heights = trials.chunk_by(|one, other| one.height == other.height);
+        let by_height = heights.map(|part| Part::of(part, None, Some(part[0].height))).collect();
+        trials.sort_by_key(|trial| trial.stage);
+        let cells = trials.chunk_by(|one, other| (one.stage, one.height) == (other.stage, other.height));
+        let cells = cells.map(|part| Part::of(part, Some(part[0].stage), Some(part[0].height))).collect();
+        Self {
+            passed: cuts_passed && tails_passed,
+            cuts_passed,
+            tails_passed,
+            pooled,
+            cells,
+            by_height,
+            by_risk,
+        }
+    }
+}
+
+impl<G: Calibrated> Audit<'_, G> {
+    /// Plays games until `cuts` cuts have been searched again. `progress` hears how many have been.
+    pub fn run(&self, reach: Reach, cuts: u64, mut progress: impl FnMut(u64)) -> Result<Findings> {
+        let has_cuts = (1..=reach.height).any(|height| self.settings.probcut.cuts_at(height));
+        ensure!(has_cuts, "there is nothing to audit: ProbCut cuts at no height up to {}", reach.height);
+        // The linear model is judged in the position model's classes too, which shows what that is for.
+        let risks = Family::ALL.map(|family| self.fit.risk(family, &feature_names::<G>()));
+        let (mut trials, mut examined, mut idle_games) = (Vec::new(), 0, 0);
+        let audit_game = |pool: &mut Pool<G>, game| self.audit_game(pool, game, reach, &risks);
+        let take = |found: Vec<Trial>| {
+            let new_cuts = found.iter().filter(|trial| trial.is_cut()).count() as u64;
+            (examined, idle_games) = (examined + new_cuts, if new_cuts == 0 { idle_games + 1 } else { 0 });
+            trials.extend(found);
+            progress(examined);
+            Ok(examined < cuts && idle_games < PATIENCE_GAMES)
+        };
+        jobs::run_in_order(0..u64::MAX, self.threads, || new_pool(self.evaluator), audit_game, take)?;
+        Ok(Findings::of(trials))
     }
 
-    fn audit_game(&self, pool: &mut Pool<G>, game: u64) -> Cells {
+    fn audit_game(&self, pool: &mut Pool<G>, game: u64, reach: Reach, risks: &[Risk]) -> Vec<Trial> {
         let mut sampler = Sampler { pool, rng: rng_for(Purpose::Audit, self.seed, game) };
         let design = G::design(self.fit.heuristic_pruning);
         let roots = sampler.roots(&self.start, design.score_limit);
-        let depth = self.max_height + design.search_surplus;
-        let midgames = sampler
-            .midgames(&roots, depth)
-            .into_iter()
-            .map(|root| (root, Limits::depth(depth), self.max_height));
-        let endgame = design.endgame.and_then(|endgame| {
+        let mut searches = Vec::new();
+        for (heights, quota, count) in
+            [(1..=reach.height, QUOTA, usize::MAX), (reach.height + 1..=reach.tall_height, TALL_QUOTA, 1)]
+        {
+            let depth = heights.end() + design.search_surplus;
+            let midgames =
+                sampler.midgames(&roots, depth).into_iter().take(count).filter(|_| !heights.is_empty());
+            searches.extend(midgames.map(|root| (root, Limits::depth(depth), heights.clone(), quota)));
+        }
+        searches.extend(design.endgame.and_then(|endgame| {
             // A greater height asked for takes the endgame as much further.
-            let plies = endgame.audited_plies + self.max_height - design.audited_height;
+            let plies = endgame.audited_plies + reach.height - design.audited_height;
             let limits = Limits { solve: Some(Certainty::STEPS[0]), ..Limits::default() };
-            Some((ending_in(&roots, plies + 1)?, limits, plies))
-        });
-        let mut cells = Cells::new();
-        for (root, limits, max_height) in midgames.chain(endgame) {
-            for visit in sampler.visits(root, self.settings, limits, QUOTA) {
-                let Visit { stage, height, .. } = visit;
-                if height <= max_height && !self.settings.probcut.tries(stage, height).is_empty() {
-                    *cells.entry((stage, height)).or_default() += self.examine(&mut sampler, &visit);
+            Some((ending_in(&roots, plies + 1)?, limits, 1..=plies, QUOTA))
+        }));
+        let mut trials = Vec::new();
+        for (root, limits, heights, quota) in searches {
+            for (game, visit) in sampler.visits(root, self.settings, limits, quota) {
+                if heights.contains(&visit.height) {
+                    trials.extend(self.examine(&mut sampler, &game, &visit, risks));
                 }
             }
         }
-        cells
+        trials
     }
 
-    fn examine(&self, sampler: &mut Sampler<G>, visit: &Visit<G>) -> Counts {
-        let (&Visit { ref game, stage, height, cut }, techniques) = (visit, self.settings.techniques);
+    fn examine(&self, sampler: &mut Sampler<G>, game: &G, visit: &Visit, risks: &[Risk]) -> Vec<Trial> {
+        let (&Visit { stage, height, features, cut, .. }, plan) = (visit, &self.settings.probcut);
+        let trial = |shallow, threshold, outcome| {
+            let risk = risks[Family::of::<G>(stage, shallow) as usize].overall(&features);
+            Trial { stage, height, risk, promised: tail_share(threshold), outcome }
+        };
         if let Some(cut) = cut {
-            let wrong_cuts = u64::from(!sampler.confirms(game, techniques, height, cut));
-            let promised_wrong = tail_share(cut.threshold);
-            return Counts { cuts: 1, wrong_cuts, promised_wrong, ..Counts::default() };
+            let is_right = sampler.confirms(game, self.settings.techniques, height, cut);
+            let outcome = if is_right { Outcome::RightCut } else { Outcome::WrongCut };
+            return vec![trial(cut.attempt.depth, cut.attempt.threshold, outcome)];
         }
-        let sample = sampler.measure(game, stage, techniques, height);
-        let mut counts = Counts::default();
-        for attempt in self.settings.probcut.tries(stage, height) {
-            let Some((shallow, deep)) = sample.pair(attempt.depth, height, self.fit.score_limit) else {
-                continue;
+        if plan.tries(stage, height).is_empty() {
+            return Vec::new();
+        }
+        let sample = sampler.measure(game, visit, self.settings.techniques, height);
+        let residuals = plan.tries(stage, height).iter().filter_map(|planned| {
+            let (shallow, deep) = sample.pair(planned.depth, height, self.fit.score_limit)?;
+            let excess = |bound| {
+                let Forecast { slope, intercept, sigma } = plan.forecast(planned, bound, || features);
+                (deep - slope * shallow - intercept) / (planned.threshold * sigma)
             };
-            let excess = attempt.margins_off(shallow, deep);
-            counts.residuals += 1;
-            counts.above += u64::from(excess > 1.0);
-            counts.below += u64::from(excess < -1.0);
-            counts.promised_beyond += tail_share(attempt.threshold);
-        }
-        counts
+            let outcome = match (excess(Bound::Upper) > 1.0, excess(Bound::Lower) < -1.0) {
+                (true, _) => Outcome::Above,
+                (_, true) => Outcome::Below,
+                _ => Outcome::Within,
+            };
+            Some(trial(planned.depth, planned.threshold, outcome))
+        });
+        residuals.collect()
     }
 }

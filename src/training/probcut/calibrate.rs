@@ -1,29 +1,30 @@
-//! Collecting samples, and fitting a table to them.
+//! Collecting the samples that a table is fitted to, and keeping them in a file.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use anyhow::{Context, Result, ensure};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
 
-use super::regression::Regression;
+use super::fit::{Fitted, Fitter};
+use super::recorder::Quota;
 use super::sampling::{Sample, Sampler, new_pool, plies_to_end};
-use super::{Calibrated, Design, EndgameDesign, Pairs};
+use super::{Calibrated, Design};
 use crate::io::record_file::{Format, Journal, RecordReader};
-use crate::search::alphabeta::probcut::{Fit, ProbCutTable, Quota, Row, situations};
-use crate::search::alphabeta::{Settings, Techniques};
-use crate::search::{Depth, Evaluator, Heuristics, Limits, Pool};
+use crate::search::alphabeta::Settings;
+use crate::search::alphabeta::probcut::{Visit, feature_names, situations};
+use crate::search::{Depth, Heuristics, Limits, Pool};
 use crate::training::{Purpose, jobs, rng_for};
 
-const SAMPLES: Format = Format { name: "sigmacut-probcut-samples", version: 1 };
+/// The samples of version 1 have no position, height or features.
+pub const SAMPLES: Format = Format { name: "sigmacut-probcut-samples", version: 2 };
 /// A node is searched this much beyond its own height, so that the rows above it have more to go by.
-const EXTRA_DEPTH: Depth = 2;
+pub(super) const EXTRA_DEPTH: Depth = 2;
 /// Static tries are cheap to sample, and have many stages and thin tails.
-const QUOTA: Quota = Quota { of_checks: 1, of_static_tries: 50 };
-/// A row with fewer samples is extrapolated, or left out if its try is static.
-const MIN_SAMPLES: usize = 60;
-/// σ grows as a power of the plies between the two searches: at most as a random walk's does.
-const MAX_GROWTH: f64 = 0.5;
+const QUOTA: Quota = Quota { of_checks: 1, of_static_tries: 40 };
+/// So many nodes of each game are searched to the greatest height.
+const TALL_SAMPLES: usize = 2;
 /// Where the games that were asked for leave a stage short of samples, more are played in batches of this size.
 const FURTHER_GAMES: u64 = 10;
 /// A stage that is still short after so many games is one that the game hardly reaches, and gets no rows.
@@ -32,23 +33,39 @@ const MAX_FURTHER_GAMES: u64 = 500;
 /// The samples of each fit.
 pub type Samples = Vec<Vec<Sample>>;
 
-/// A table, and what it rests on.
-pub struct Fitted {
-    pub table: ProbCutTable,
-    pub samples: Samples,
-    pub games: u64,
-    /// Those that have no rows in some fit, for want of samples.
-    pub short_stages: BTreeSet<usize>,
+/// What the samples of a file depend on.
+#[derive(Serialize, Deserialize)]
+pub struct SampleSettings {
+    pub game: String,
+    start: String,
+    pub evaluation: String,
+    pub techniques: Vec<String>,
+    /// The sampled height of each fit.
+    pub heights: Vec<Depth>,
+    #[serde(default)]
+    features: Vec<String>,
+    seed: u64,
+}
+
+/// The settings of a file of samples, and its samples game by game. The file stays as it is.
+pub fn read_samples<G: Calibrated>(path: &Path) -> Result<(SampleSettings, Vec<Samples>)> {
+    let (mut reader, shown, mut by_game) = (RecordReader::open(path, SAMPLES)?, path.display(), Vec::new());
+    let damaged = || format!("{shown} is damaged");
+    let settings: SampleSettings = serde_json::from_value(reader.settings.clone()).with_context(damaged)?;
+    ensure!(settings.game == G::NAME, "{shown} holds samples of {}, not {}", settings.game, G::NAME);
+    let has_own_features = settings.features.is_empty() || settings.features == feature_names::<G>();
+    ensure!(has_own_features, "{shown} was sampled with other features than {} has now", G::NAME);
+    while let Some(record) = reader.next_record()? {
+        by_game.push(serde_json::from_slice(&record).with_context(damaged)?);
+    }
+    Ok((settings, by_game))
 }
 
 pub struct Calibration<'a, G: Calibrated> {
     /// Where the games begin.
     pub start: G,
     pub evaluator: &'a G::Evaluator,
-    /// The single switches, before `HeuristicPruning` has its say.
-    pub switches: Techniques,
-    /// One for each fit.
-    pub designs: Vec<Design>,
+    pub fitter: &'a Fitter<G>,
     pub seed: u64,
 }
 
@@ -62,10 +79,7 @@ impl<G: Calibrated> Calibration<'_, G> {
         threads: usize,
         mut progress: impl FnMut(u64, u64),
     ) -> Result<Fitted> {
-        ensure!(
-            self.fit(&self.designs.iter().map(Self::ideal_samples).collect()).1.is_empty(),
-            "no number of games can fit these pairs from the heights that are sampled; raise --max-height or change --pairs"
-        );
+        self.fitter.expect_feasible()?;
         let mut by_game: Vec<Samples> = Vec::new();
         let mut journal = Journal::resume(journal, SAMPLES, &self.settings(), |record| {
             by_game.push(serde_json::from_slice(record)?);
@@ -83,7 +97,7 @@ impl<G: Calibrated> Calibration<'_, G> {
                 Ok(true)
             };
             jobs::run_in_order(unplayed, threads, || new_pool(self.evaluator), sample_game, take)?;
-            let fitted = self.fit_games(&by_game[..games as usize]);
+            let fitted = self.fitter.fit_games(&by_game[..games as usize]);
             if fitted.short_stages.is_empty() || games >= min_games + MAX_FURTHER_GAMES {
                 return Ok(fitted);
             }
@@ -91,173 +105,79 @@ impl<G: Calibrated> Calibration<'_, G> {
         }
     }
 
-    /// The samples of each game in `journal`, which stays as it is.
-    pub fn stored_games(&self, journal: &Path) -> Result<Vec<Samples>> {
-        let (mut reader, mut by_game) = (RecordReader::open(journal, SAMPLES)?, Vec::new());
-        reader.expect_settings(&self.settings())?;
-        while let Some(record) = reader.next_record()? {
-            by_game.push(serde_json::from_slice(&record)?);
+    fn settings(&self) -> SampleSettings {
+        SampleSettings {
+            game: G::NAME.into(),
+            start: format!("{:016x}", self.start.zobrist_key()),
+            evaluation: self.fitter.evaluation.clone(),
+            techniques: self.fitter.switches.names(),
+            heights: self.fitter.designs.iter().map(|design| design.sampled_height).collect(),
+            features: feature_names::<G>().into_iter().map(String::from).collect(),
+            seed: self.seed,
         }
-        Ok(by_game)
-    }
-
-    pub fn fit_games(&self, by_game: &[Samples]) -> Fitted {
-        let of_fit =
-            |fit: usize| by_game.iter().filter_map(|game| game.get(fit)).flatten().cloned().collect();
-        let samples = (0..self.designs.len()).map(of_fit).collect();
-        let (table, short_stages) = self.fit(&samples);
-        Fitted { table, samples, games: by_game.len() as u64, short_stages }
-    }
-
-    /// What the samples depend on.
-    fn settings(&self) -> Value {
-        json!({
-            "game": G::NAME,
-            "start": format!("{:016x}", self.start.zobrist_key()),
-            "evaluation": ProbCutTable::hash_text(self.evaluator.hash()),
-            "techniques": self.switches.names(),
-            "heights": self.designs.iter().map(|design| design.sampled_height).collect::<Vec<_>>(),
-            "seed": self.seed,
-        })
-    }
-
-    /// Enough made-up samples of every kind that `design` takes. If these leave a row open, real ones will too.
-    fn ideal_samples(design: &Design) -> Vec<Sample> {
-        let mut samples = Vec::new();
-        for score in 0..MIN_SAMPLES as i32 {
-            let scores = |depth: Depth| vec![score; depth as usize + 1];
-            for stage in 0..G::Heuristics::STAGES {
-                samples.push(Sample { stage, scores: scores(design.sampled_height), solved: None });
-            }
-            for plies in design.endgame.iter().flat_map(EndgameDesign::sampled) {
-                let solved = Some((plies, score));
-                samples.push(Sample { stage: G::Heuristics::STAGES, scores: scores(plies - 1), solved });
-            }
-        }
-        samples
     }
 
     fn sample_game(&self, pool: &mut Pool<G>, game: u64) -> Samples {
         let mut sampler = Sampler { pool, rng: rng_for(Purpose::Calibration, self.seed, game) };
-        let roots = sampler.roots(&self.start, self.designs[0].score_limit);
-        let deepest = self.designs.iter().map(|design| design.sampled_height + design.search_surplus).max();
+        let designs = &self.fitter.designs;
+        let roots = sampler.roots(&self.start, designs[0].score_limit);
+        let deepest = designs.iter().map(|design| design.sampled_height + design.search_surplus).max();
         let midgames = sampler.midgames(&roots, deepest.unwrap_or_default());
         let sample_for = |design: &Design| {
-            let (techniques, height) = (self.techniques(design), design.sampled_height);
-            let settings = Settings::without_probcut(techniques);
-            let mut samples = Vec::new();
-            for root in &midgames {
-                let visits =
-                    sampler.visits(root, &settings, Limits::depth(height + design.search_surplus), QUOTA);
-                for visit in visits.into_iter().filter(|visit| visit.height <= height) {
-                    let (stage, extra) = match situations::<G>().contains(&visit.stage) {
-                        true => (visit.stage, 0),
-                        false => (G::Heuristics::stage(&visit.game), EXTRA_DEPTH),
-                    };
-                    let depth = height.min(visit.height + extra).min(plies_to_end(&visit.game) - 1);
-                    samples.push(sampler.measure(&visit.game, stage, techniques, depth));
-                }
-            }
-            for plies in design.endgame.iter().flat_map(EndgameDesign::sampled) {
-                if let Some(game) = sampler.endgame_node(&roots, &settings, plies) {
-                    samples.push(sampler.measure(&game, G::Heuristics::STAGES, techniques, plies));
-                }
-            }
+            let settings = Settings::without_probcut(self.fitter.techniques(design));
+            let mut samples = sample_midgames(&mut sampler, &midgames, design, &settings);
+            samples.extend(sample_endgames(&mut sampler, &roots, design, &settings));
             samples
         };
-        self.designs.iter().map(sample_for).collect()
-    }
-
-    fn techniques(&self, design: &Design) -> Techniques {
-        self.switches.with_heuristic_pruning(design.heuristic_pruning) & G::Heuristics::TECHNIQUES
-    }
-
-    /// The table, and the stages that it leaves out.
-    pub fn fit(&self, samples: &Samples) -> (ProbCutTable, BTreeSet<usize>) {
-        let (mut fits, mut short_stages) = (Vec::new(), BTreeSet::new());
-        for (design, samples) in self.designs.iter().zip(samples) {
-            let midgame = std::iter::repeat_n(&design.pairs, G::Heuristics::STAGES);
-            let endgame = design.endgame.as_ref().map(|endgame| &endgame.pairs);
-            let fitter = |stage| StageFitter { design, samples, stage };
-            let mut rows = Vec::new();
-            for (stage, pairs) in midgame.chain(endgame).enumerate() {
-                match fitter(stage).rows(pairs) {
-                    Some(of_stage) => rows.extend(of_stage),
-                    None => _ = short_stages.insert(stage),
-                }
-            }
-            rows.extend(situations::<G>().flat_map(|stage| fitter(stage).static_rows()));
-            fits.push(Fit {
-                heuristic_pruning: design.heuristic_pruning,
-                techniques: self.techniques(design).names(),
-                single_height: design.pairs.nearest_height(design.single_height),
-                score_limit: design.score_limit,
-                rows,
-            });
-        }
-        let evaluation = ProbCutTable::hash_text(self.evaluator.hash());
-        (ProbCutTable { game: G::NAME.into(), evaluation, fits }, short_stages)
+        designs.iter().map(sample_for).collect()
     }
 }
 
-/// The shallow and deep scores that `row` is about.
-pub fn points(samples: &[Sample], row: &Row, score_limit: i32) -> Vec<(f64, f64)> {
-    let of_stage = samples.iter().filter(|sample| sample.stage == row.stage);
-    of_stage.filter_map(|sample| sample.pair(row.shallow, row.height, score_limit)).collect()
+fn sample_midgames<G: Calibrated>(
+    sampler: &mut Sampler<G>,
+    roots: &[&G],
+    design: &Design,
+    settings: &Settings,
+) -> Vec<Sample> {
+    let (top, tall) = (design.sampled_height, design.sampled_height + design.tall_surplus);
+    let limits = Limits::depth(top + design.search_surplus);
+    let mut visits: Vec<_> =
+        roots.iter().flat_map(|root| sampler.visits(root, settings, limits, QUOTA)).collect();
+    let is_static = |visit: &Visit| situations::<G>().contains(&visit.stage);
+    let static_heights = design.linear.static_tries.len().max(design.position.static_tries.len()) as Depth;
+    visits.retain(|(_, visit)| visit.height <= if is_static(visit) { top.min(static_heights) } else { top });
+
+    // A long search meets its great heights as far from the root as a short one meets its middle ones.
+    let may_be_tall = |(game, visit): &&(G, Visit)| {
+        tall > top && !is_static(visit) && 2 * visit.height > top && plies_to_end(game) > tall
+    };
+    let candidates: Vec<_> = visits.iter().filter(may_be_tall).collect();
+    let chosen = candidates.sample(&mut sampler.rng, TALL_SAMPLES);
+    let tall_visits: Vec<_> =
+        chosen.map(|(game, visit)| (game.clone(), Visit { height: tall, ..*visit })).collect();
+
+    let measure = |(game, visit): (G, Visit)| {
+        let (stage, extra) =
+            if is_static(&visit) { (visit.stage, 0) } else { (G::Heuristics::stage(&game), EXTRA_DEPTH) };
+        let depth = (visit.height + extra).min(top.max(visit.height)).min(plies_to_end(&game) - 1);
+        sampler.measure(&game, &Visit { stage, ..visit }, settings.techniques, depth)
+    };
+    visits.into_iter().chain(tall_visits).map(measure).collect()
 }
 
-struct StageFitter<'a> {
-    design: &'a Design,
-    samples: &'a [Sample],
-    stage: usize,
-}
-
-impl StageFitter<'_> {
-    fn rows(&self, pairs: &Pairs) -> Option<Vec<Row>> {
-        let row =
-            |(height, shallow)| self.sampled(height, shallow).or_else(|| self.extrapolated(height, shallow));
-        pairs.iter().map(row).collect()
-    }
-
-    fn static_rows(&self) -> Vec<Row> {
-        let thresholds = (1..).zip(&self.design.static_thresholds);
-        thresholds.filter_map(|(height, &t)| self.fitted(height, 0, t)).collect()
-    }
-
-    fn sampled(&self, height: Depth, shallow: Depth) -> Option<Row> {
-        self.fitted(height, shallow, self.design.threshold)
-    }
-
-    fn fitted(&self, height: Depth, shallow: Depth, t: f64) -> Option<Row> {
-        let row = Row { stage: self.stage, height, shallow, t, ..Row::default() };
-        let points = points(self.samples, &row, self.design.score_limit);
-        let line = Regression::least_squares(&points)
-            .filter(|line| points.len() >= MIN_SAMPLES && line.slope > 0.0)?;
-        let Regression { slope: a, intercept: b, sigma, correlation: r } = line.true_to_tails(&points, row.t);
-        Some(Row { a, b, sigma, r, samples: points.len(), ..row })
-    }
-
-    /// Takes the highest sampled pair of the same proportions, and widens its σ for the longer gap.
-    fn extrapolated(&self, height: Depth, shallow: Depth) -> Option<Row> {
-        let period = self.design.parity_period;
-        let model = (1..height).rev().filter(|lower| (height - lower) % period == 0).find_map(|lower| {
-            let scaled = shallow * lower / height;
-            let scaled = scaled + (shallow - scaled) % period;
-            if scaled < lower { self.sampled(lower, scaled) } else { None }
-        })?;
-        let gap_ratio = f64::from(height - shallow) / f64::from(model.height - model.shallow);
-        let sigma = model.sigma * gap_ratio.max(1.0).powf(self.growth(&model));
-        Some(Row { height, shallow, sigma, r: 0.0, samples: 0, extrapolated: true, ..model })
-    }
-
-    /// The power of the gap by which σ has grown on the way to `model`'s height.
-    fn growth(&self, model: &Row) -> f64 {
-        let rows = (model.shallow + 1..=model.height)
-            .rev()
-            .step_by(self.design.parity_period as usize)
-            .filter_map(|height| self.sampled(height, model.shallow));
-        let logs: Vec<_> =
-            rows.map(|row| (f64::from(row.height - row.shallow).ln(), row.sigma.ln())).collect();
-        Regression::least_squares(&logs).map_or(MAX_GROWTH, |line| line.slope.clamp(0.0, MAX_GROWTH))
-    }
+fn sample_endgames<G: Calibrated>(
+    sampler: &mut Sampler<G>,
+    roots: &[G],
+    design: &Design,
+    settings: &Settings,
+) -> Vec<Sample> {
+    let Some(endgame) = &design.endgame else { return Vec::new() };
+    let surplus = endgame.tall_surplus.min(design.tall_surplus);
+    let tall = (surplus > 0).then(|| endgame.sampled_plies + sampler.rng.random_range(1..=surplus));
+    let measure = |height| {
+        let (game, visit) = sampler.endgame_node(roots, settings, height)?;
+        let visit = Visit { stage: G::Heuristics::STAGES, height, ..visit };
+        Some(sampler.measure(&game, &visit, settings.techniques, height))
+    };
+    endgame.sampled().chain(tall).filter_map(measure).collect()
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Calibrated;
-use super::calibrate::Calibration;
+use super::calibrate::read_samples;
+use super::fit::Fitter;
 use crate::io::{BLANK_SEAL, Output, read_text};
 use crate::search::alphabeta::probcut::ProbCutTable;
 
@@ -17,16 +18,16 @@ pub fn table_text(table: &ProbCutTable) -> String {
 /// pairs and thresholds, and from `games` games or from all.
 pub fn claim_table<G: Calibrated>(
     path: &Path,
-    calibration: &Calibration<G>,
+    fitter: &Fitter<G>,
     journal: &Path,
     games: u64,
 ) -> Result<Output> {
     Output::claim_sealed_or(path, &format!("a ProbCut table for {}", G::NAME), || {
-        let (found, stored) =
-            (read_text(path).unwrap_or_default(), calibration.stored_games(journal).unwrap_or_default());
-        let usual = Calibration { start: calibration.start.clone(), designs: G::designs(), ..*calibration };
+        let found = read_text(path).unwrap_or_default();
+        let stored = read_samples::<G>(journal).map(|(_, by_game)| by_game).unwrap_or_default();
+        let usual = Fitter::new(fitter.evaluation.clone(), fitter.switches, G::designs());
         let choices = [&stored[..stored.len().min(games as usize)], &stored];
-        [calibration, &usual]
+        [fitter, &usual]
             .iter()
             .any(|it| choices.iter().any(|games| it.fit_games(games).table.to_string() == found))
     })

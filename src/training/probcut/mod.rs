@@ -1,12 +1,22 @@
 //! Fitting a ProbCut table to an evaluation, and testing one on positions that it has not seen.
 
 pub mod audit;
+pub mod audit_plot;
 pub mod calibrate;
+pub mod certainty;
+pub mod explain;
 pub mod files;
+pub mod fit;
+mod newton;
 mod pairs;
 pub mod plot;
+mod position_fit;
+pub mod rates;
+mod recorder;
 mod regression;
+mod rows;
 mod sampling;
+mod tail;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +25,7 @@ use std::ops::RangeInclusive;
 pub use pairs::Pairs;
 
 use super::self_play::SelfPlay;
+use crate::game::Notation;
 use crate::search::{Depth, Heuristics};
 
 /// The choices behind one fit of a game's table. The rest is measured.
@@ -22,14 +33,15 @@ use crate::search::{Depth, Heuristics};
 pub struct Design {
     pub heuristic_pruning: bool,
     pub pairs: Pairs,
-    pub threshold: f64,
-    /// The t of the static tries, by height from 1. It rises, as an error costs more and a cut saves hardly more.
-    pub static_thresholds: Vec<f64>,
+    pub linear: Thresholds,
+    pub position: Thresholds,
     /// The height of `ProbCut=single`.
     pub single_height: Depth,
     /// Rows up to this height are sampled, and those above it extrapolated.
     pub sampled_height: Depth,
-    /// A default audit stays at or below this height, to be quick.
+    /// A few nodes are searched this much deeper still, to scale the position model's extrapolated rows.
+    pub tall_surplus: Depth,
+    /// A default audit spends most of its time at or below this height, to be quick.
     pub audited_height: Depth,
     /// The real searches that are sampled go this much deeper than the greatest height wanted.
     pub search_surplus: Depth,
@@ -40,11 +52,26 @@ pub struct Design {
     pub endgame: Option<EndgameDesign>,
 }
 
+/// The t of a model's rows.
+#[derive(Clone, Debug)]
+pub struct Thresholds {
+    pub checks: f64,
+    /// By height from 1.
+    pub static_tries: Vec<f64>,
+}
+
+impl Thresholds {
+    pub fn new(checks: f64, static_tries: &[f64]) -> Self {
+        Self { checks, static_tries: static_tries.into() }
+    }
+}
+
 /// The rows of the nodes that are searched to the end of the game. Their height is the number of plies left.
 #[derive(Clone, Debug)]
 pub struct EndgameDesign {
     pub pairs: Pairs,
     pub sampled_plies: Depth,
+    pub tall_surplus: Depth,
     pub audited_plies: Depth,
 }
 
@@ -54,7 +81,7 @@ impl EndgameDesign {
     }
 }
 
-pub trait Calibrated: SelfPlay {
+pub trait Calibrated: SelfPlay + Notation {
     fn design(heuristic_pruning: bool) -> Design;
 
     /// In the order of a table's fits. A game without heuristic pruning has one.
@@ -70,10 +97,11 @@ impl Design {
         Self {
             heuristic_pruning: true,
             pairs: Pairs::by_rule(2..=32, |height| ((height - 3).max(1)..height).collect()),
-            threshold: 1.6,
-            static_thresholds: vec![1.7, 2.0],
+            linear: Thresholds::new(1.6, &[1.7, 2.0]),
+            position: Thresholds::new(1.6, &[1.7, 2.0]),
             single_height: 5,
             sampled_height,
+            tall_surplus: 3,
             audited_height: 8,
             search_surplus: 2,
             score_limit: 1000,
@@ -87,8 +115,9 @@ impl Design {
         Self {
             heuristic_pruning: false,
             pairs,
-            threshold: 1.0,
-            static_thresholds: Vec::new(),
+            linear: Thresholds::new(1.0, &[]),
+            position: Thresholds::new(1.0, &[]),
+            tall_surplus: 0,
             search_surplus: 1,
             ..Self::beside_pruning(sampled_height)
         }

@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::calibrate::{Samples, points};
+use super::calibrate::Samples;
+use super::fit::points;
 use crate::io::markup::svg_file;
 use crate::search::alphabeta::probcut::{Fit, ProbCutTable, Row};
 

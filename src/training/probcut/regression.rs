@@ -6,7 +6,7 @@ use statrs::statistics::{Data, OrderStatistics, Statistics};
 /// Residuals count as normal while their quantiles lie within this share of t·σ from where they should.
 const NORMAL_TOLERANCE: f64 = 0.1;
 /// Scores are whole numbers, so no model is surer than this.
-const MIN_SIGMA: f64 = 1.0;
+pub const MIN_SIGMA: f64 = 1.0;
 
 /// 1 − Φ(t): how often a normal residual exceeds t·σ.
 pub fn tail_share(threshold: f64) -> f64 {

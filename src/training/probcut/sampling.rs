@@ -7,9 +7,10 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::Calibrated;
-use crate::game::Score;
-use crate::search::alphabeta::probcut::{Cut, Quota, Visit, situations};
-use crate::search::alphabeta::{Recorder, Settings, Techniques};
+use super::recorder::{Quota, Recorder};
+use crate::game::{Dialect, Score};
+use crate::search::alphabeta::probcut::{Cut, Features, Visit, feature_names, situations};
+use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Depth, Limits, Pool, Unsupervised, Window};
 use crate::training::self_play;
 
@@ -33,9 +34,16 @@ pub fn plies_to_end(game: &impl Calibrated) -> Depth {
 }
 
 /// One node, searched without ProbCut to each depth in turn.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sample {
     pub stage: usize,
+    /// The height at which the search met the node.
+    #[serde(default)]
+    pub height: Depth,
+    #[serde(default)]
+    pub position: String,
+    #[serde(default)]
+    pub features: Vec<i16>,
     /// By depth, from 0. For a static try, the first is the evaluation itself.
     pub scores: Vec<i32>,
     /// Of an endgame: the plies to its end, and its exact value.
@@ -44,6 +52,10 @@ pub struct Sample {
 }
 
 impl Sample {
+    pub fn padded_features(&self) -> Features {
+        std::array::from_fn(|index| self.features.get(index).copied().unwrap_or_default())
+    }
+
     /// The scores at the two depths, if a fit with this `score_limit` would use them.
     pub fn pair(&self, shallow: Depth, deep: Depth, score_limit: i32) -> Option<(f64, f64)> {
         let deep = match self.solved {
@@ -67,7 +79,7 @@ pub struct Sampler<'a, G: Calibrated> {
 }
 
 impl<G: Calibrated> Sampler<'_, G> {
-    fn fresh(&mut self, settings: Settings) -> &mut Pool<G> {
+    pub fn fresh(&mut self, settings: Settings) -> &mut Pool<G> {
         self.pool.settings = settings;
         self.pool.clear();
         self.pool
@@ -96,36 +108,40 @@ impl<G: Calibrated> Sampler<'_, G> {
     }
 
     /// Searches `root` and returns some of its nodes and cuts.
-    pub fn visits(&mut self, root: &G, settings: &Settings, limits: Limits, quota: Quota) -> Vec<Visit<G>> {
+    pub fn visits(&mut self, root: &G, settings: &Settings, limits: Limits, quota: Quota) -> Vec<(G, Visit)> {
         let recorder = Recorder::new(quota, ChaCha8Rng::from_rng(&mut self.rng));
-        let pool = self.fresh(settings.clone());
-        *pool.recorder() = Some(recorder);
-        pool.search(root, &Limits { nodes: Some(MAX_NODES_PER_ROOT), ..limits }.into(), &mut Unsupervised);
-        pool.recorder().take().into_iter().flat_map(Recorder::into_visits).collect()
+        let limits = Limits { nodes: Some(MAX_NODES_PER_ROOT), ..limits };
+        self.fresh(settings.clone()).search_observed(root, limits, recorder).1.into_visits()
     }
 
     /// A node with `plies` left to the end. An estimating search meets the same nodes as a solving one, and far
     /// sooner. Near a root they are mostly the replies to bad moves, so it is taken from further down.
-    pub fn endgame_node(&mut self, roots: &[G], settings: &Settings, plies: Depth) -> Option<G> {
+    pub fn endgame_node(&mut self, roots: &[G], settings: &Settings, plies: Depth) -> Option<(G, Visit)> {
         let distance = self.rng.random_range(4..=5);
         let (root, quota) = (ending_in(roots, plies + distance)?, Quota { of_checks: 1, of_static_tries: 0 });
         let visits = self.visits(root, settings, Limits::depth(distance + 2), quota);
-        let is_wanted = |visit: &Visit<G>| visit.height == 2 && plies_to_end(&visit.game) == plies;
-        visits.into_iter().find(is_wanted).map(|visit| visit.game)
+        visits.into_iter().find(|(game, visit)| visit.height == 2 && plies_to_end(game) == plies)
     }
 
     /// To the end of the game, if that is no further than `height`.
-    pub fn measure(&mut self, game: &G, stage: usize, techniques: Techniques, height: Depth) -> Sample {
+    pub fn measure(&mut self, game: &G, visit: &Visit, techniques: Techniques, height: Depth) -> Sample {
         let is_solved = plies_to_end(game) <= height;
         let last_depth = if is_solved { ENDGAME_SHALLOW_DEPTH.min(height - 1) } else { height };
         let pool = self.fresh(Settings::without_probcut(techniques));
         let mut scores: Vec<i32> =
             pool.scores_at(game, Window::FULL, 0..=last_depth).into_iter().map(|score| score.0).collect();
-        if situations::<G>().contains(&stage) {
+        if situations::<G>().contains(&visit.stage) {
             scores[0] = pool.evaluate(game).0;
         }
         let solve = || pool.search(game, &Limits::exact().into(), &mut Unsupervised).lines[0].score.0;
-        Sample { stage, scores, solved: is_solved.then(solve).map(|value| (height, value)) }
+        Sample {
+            stage: visit.stage,
+            height: visit.height,
+            position: game.position_text(Dialect::Standard),
+            features: visit.features[..feature_names::<G>().len()].into(),
+            scores,
+            solved: is_solved.then(solve).map(|value| (height, value)),
+        }
     }
 
     /// Whether the search that a cut spared would have ended on the same side of the window.
@@ -133,6 +149,6 @@ impl<G: Calibrated> Sampler<'_, G> {
         let below = if plies_to_end(game) <= height { 0 } else { height };
         let pool = self.fresh(Settings::without_probcut(techniques));
         let scores = pool.scores_at(game, cut.window, (0..below).chain([height]));
-        scores.last().is_some_and(|&score| cut.window.bound_of(score) == cut.bound)
+        scores.last().is_some_and(|&score| cut.window.bound_of(score) == cut.attempt.bound)
     }
 }

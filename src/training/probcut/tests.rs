@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
-use super::audit::{Audit, Findings};
-use super::calibrate::{Calibration, Samples};
+use super::audit::{Audit, Findings, Reach};
+use super::calibrate::Samples;
+use super::fit::Fitter;
 use super::sampling::Sample;
 use super::*;
 use crate::engine::options::Options;
@@ -16,19 +17,14 @@ fn audit<G: Calibrated + Playable>(heuristic_pruning: bool, max_height: Depth, f
     let mut options = Options::default();
     options.heuristic_pruning = heuristic_pruning;
     let mut assets = Assets::<G>::load(&options).unwrap();
-    assets.table.fits.iter_mut().flat_map(|fit| &mut fit.rows).for_each(|row| row.sigma *= factor);
+    for fit in &mut assets.table.fits {
+        let rows = fit.rows.iter_mut().chain(fit.position.iter_mut().flat_map(|it| &mut it.rows));
+        rows.for_each(|row| row.sigma *= factor);
+    }
     let (settings, fit) = (&assets.settings(&options), assets.fit(&options).unwrap());
-    let audit = Audit::<G> {
-        start: G::default(),
-        evaluator: &assets.evaluator,
-        settings,
-        fit,
-        cuts: 2500,
-        max_height,
-        seed: 0,
-        threads: 2,
-    };
-    audit.run(|_| {}).unwrap()
+    let audit =
+        Audit::<G> { start: G::default(), evaluator: &assets.evaluator, settings, fit, seed: 0, threads: 2 };
+    audit.run(Reach::up_to(max_height), 2500, |_| {}).unwrap()
 }
 
 #[test]
@@ -57,23 +53,19 @@ fn a_table_with_sigma_quadrupled_fails() {
 fn drifting_samples() -> Vec<Sample> {
     let sample = |index: i32| {
         let scores = (0..=4).map(|depth| index % 101 * 5 + depth * (index % 7 - 3) * 10).collect();
-        Sample { stage: (index % 3) as usize, scores, solved: None }
+        Sample { stage: (index % 3) as usize, scores, ..Sample::default() }
     };
     (0..3 * 7 * 101).map(sample).collect()
 }
 
 fn fit(samples: &Samples) -> (ProbCutTable, BTreeSet<usize>) {
-    let overrule = |design| Design { threshold: 1.5, pairs: "4:0 16:0".parse().unwrap(), ..design };
-    let designs = Chess::designs().into_iter().map(overrule).collect();
-    let evaluator = &Assets::<Chess>::load_evaluator(&Options::default()).unwrap();
-    Calibration::<Chess> {
-        start: Default::default(),
-        evaluator,
-        switches: Techniques::all(),
-        designs,
-        seed: 0,
-    }
-    .fit(samples)
+    let overrule =
+        |design| Design { linear: Thresholds::new(1.5, &[]), pairs: "4:0 16:0".parse().unwrap(), ..design };
+    fitter::<Chess>(Chess::designs().into_iter().map(overrule).collect()).fit(samples)
+}
+
+fn fitter<G: Calibrated>(designs: Vec<Design>) -> Fitter<G> {
+    Fitter::new(String::new(), Techniques::all(), designs)
 }
 
 #[test]
@@ -95,15 +87,8 @@ fn a_stage_with_too_few_samples_gets_no_rows_and_not_a_guess() {
 fn no_row_is_extrapolated_from_a_depth_against_itself() {
     let shallow = |sample: Sample| Sample { scores: sample.scores[..2].to_vec(), ..sample };
     let design = Design { pairs: "3:1".parse().unwrap(), endgame: None, ..Othello::design(false) };
-    let evaluator = &Othello::embedded_evaluator();
-    let calibration = Calibration::<Othello> {
-        start: Default::default(),
-        evaluator,
-        switches: Techniques::all(),
-        designs: vec![design],
-        seed: 0,
-    };
-    let (table, _) = calibration.fit(&vec![drifting_samples().into_iter().map(shallow).collect()]);
+    let (table, _) =
+        fitter::<Othello>(vec![design]).fit(&vec![drifting_samples().into_iter().map(shallow).collect()]);
     assert_eq!(table.fits[0].rows, []);
 }
 
@@ -112,18 +97,10 @@ fn an_extrapolated_row_keeps_the_swing_of_its_own_parity() {
     let sample = |index: i32| {
         let scores =
             (0..=5).map(|depth| index % 101 * 5 + depth * (index % 7 - 3) + depth % 2 * 200).collect();
-        Sample { stage: (index % 5) as usize, scores, solved: None }
+        Sample { stage: (index % 5) as usize, scores, ..Sample::default() }
     };
     let design = Design { pairs: "12:4 13:5 14:5".parse().unwrap(), endgame: None, ..Othello::design(false) };
-    let evaluator = &Othello::embedded_evaluator();
-    let calibration = Calibration::<Othello> {
-        start: Default::default(),
-        evaluator,
-        switches: Techniques::all(),
-        designs: vec![design],
-        seed: 0,
-    };
-    let (table, _) = calibration.fit(&vec![(0..5 * 7 * 101).map(sample).collect()]);
+    let (table, _) = fitter::<Othello>(vec![design]).fit(&vec![(0..5 * 7 * 101).map(sample).collect()]);
     let intercepts: Vec<f64> = table.fits[0].rows[..3].iter().map(|row| (row.b / 100.0).round()).collect();
     assert_eq!(intercepts, [0.0, 0.0, -2.0]);
 }

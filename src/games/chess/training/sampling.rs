@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::{Network, Nnue};
 use crate::training::SelfPlay;
-use crate::training::probcut::{Calibrated, Design, Pairs};
+use crate::training::probcut::{Calibrated, Design, Pairs, Thresholds};
 
 impl SelfPlay for Chess {
     const OPENING_PLIES: RangeInclusive<usize> = 8..=9;
@@ -26,9 +26,11 @@ impl Calibrated for Chess {
             _ => vec![(height - 4) / 2, height / 2],
         });
         match heuristic_pruning {
-            true => {
-                Design { threshold: 1.4, static_thresholds: vec![1.8, 2.1], ..Design::beside_pruning(10) }
-            }
+            true => Design {
+                linear: Thresholds::new(1.4, &[1.8, 2.1]),
+                position: Thresholds::new(1.4, &[1.8, 1.8, 1.8, 1.8, 1.8]),
+                ..Design::beside_pruning(10)
+            },
             false => Design { single_height: 4, audited_height: 4, ..Design::without_pruning(pairs, 6) },
         }
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::games::gomoku::Gomoku;
 use crate::games::gomoku::evaluation::{MAX_SCORE, ShapeNet, Weights};
 use crate::training::SelfPlay;
-use crate::training::probcut::{Calibrated, Design, Pairs};
+use crate::training::probcut::{Calibrated, Design, Pairs, Thresholds};
 
 impl SelfPlay for Gomoku {
     const OPENING_PLIES: RangeInclusive<usize> = 2..=9;
@@ -23,7 +23,7 @@ impl Calibrated for Gomoku {
     fn design(heuristic_pruning: bool) -> Design {
         let pairs = Pairs::by_rule(1..=40, |height| if height < 4 { vec![0] } else { vec![0, height / 2] });
         match heuristic_pruning {
-            true => Design::beside_pruning(13),
+            true => Design { position: Thresholds::new(1.6, &[1.7; 5]), ..Design::beside_pruning(13) },
             false => Design { single_height: 3, audited_height: 2, ..Design::without_pruning(pairs, 3) },
         }
     }

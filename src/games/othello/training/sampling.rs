@@ -6,7 +6,7 @@ use crate::games::othello::evaluation::PatternNet;
 use crate::games::othello::{DISC, Othello};
 use crate::search::Depth;
 use crate::training::SelfPlay;
-use crate::training::probcut::{Calibrated, Design, EndgameDesign, Pairs};
+use crate::training::probcut::{Calibrated, Design, EndgameDesign, Pairs, Thresholds};
 
 impl SelfPlay for Othello {
     const OPENING_PLIES: RangeInclusive<usize> = 2..=12;
@@ -29,10 +29,11 @@ impl Calibrated for Othello {
                 depth @ ..=5 => with_static_try(depth),
                 depth => vec![depth - 4, depth],
             }),
-            threshold: 1.6,
-            static_thresholds: Vec::new(),
+            linear: Thresholds::new(1.6, &[]),
+            position: Thresholds::new(1.6, &[]),
             single_height: 8,
             sampled_height: 10,
+            tall_surplus: 4,
             audited_height: 7,
             search_surplus: 1,
             score_limit: 40 * DISC,
@@ -43,6 +44,7 @@ impl Calibrated for Othello {
                     depth => vec![depth - 4, depth],
                 }),
                 sampled_plies: 19,
+                tall_surplus: 3,
                 audited_plies: 15,
             }),
         }

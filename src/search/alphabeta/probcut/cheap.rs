@@ -18,13 +18,14 @@ const SITUATIONS_OF_SEARCH: usize = 4;
 /// Reverse futility takes its margins from the ProbCut table, if that has them.
 pub struct StaticTries<G: Searchable> {
     pub max_height: Depth,
-    /// How many kinds of position have margins of their own.
+    /// How many kinds of position have margins of their own in the linear model.
     pub situations: usize,
     /// The kind of a surveyed position, by how far its evaluation can be trusted.
     pub situation: fn(&G::Heuristics, &G, Ply) -> usize,
 }
 
-/// The stages of the static tries: each of the game's situations with each of the search's.
+/// The stages of the static tries: each of the game's situations with each of the search's. The position model
+/// has only the first.
 pub fn situations<G: Searchable>() -> Range<usize> {
     let first = G::Heuristics::STAGES + 1;
     let of_game = G::Heuristics::TUNING.static_tries.map_or(1, |tries| tries.situations);
@@ -36,22 +37,21 @@ impl<G: Searchable> Search<'_, G> {
     /// `None` if the table has no such margin for this node.
     pub(in crate::search::alphabeta) fn static_try(&mut self, node: &Node<G::Move>) -> Option<bool> {
         let tries = self.tuning().static_tries.as_ref()?;
-        let is_wanted = self.shared.settings.probcut.cuts_at(node.depth) || self.worker.recorder.is_some();
+        let plan = &self.shared.settings.probcut;
+        let is_wanted = plan.cuts_at(node.depth) || self.worker.observer.is_some();
         if node.depth > tries.max_height || !is_wanted || !self.selectivity.is_heuristic() {
             return None;
         }
-        let is_surprise = !node.is_cut_node || node.was_pv;
-        let stage = situations::<G>().start
-            + SITUATIONS_OF_SEARCH * (tries.situation)(&self.worker.heuristics, &self.game, self.ply)
-            + 2 * usize::from(is_surprise)
-            + usize::from(node.is_improving);
-        self.record(stage, node, None);
-        let attempt = self.shared.settings.probcut.tries(stage, node.depth).first()?;
-        let cuts = node.estimate >= attempt.check_window(node.window.beta, Bound::Lower)?.beta;
-        if cuts {
-            self.record(stage, node, Some((Bound::Lower, attempt.threshold)));
-        }
-        Some(cuts)
+        let situation = || {
+            SITUATIONS_OF_SEARCH * (tries.situation)(&self.worker.heuristics, &self.game, self.ply)
+                + 2 * usize::from(node.would_surprise())
+                + usize::from(node.is_improving)
+        };
+        let stage = situations::<G>().start + if plan.is_positional() { 0 } else { situation() };
+        self.announce_turn(stage, node);
+        let planned = plan.tries(stage, node.depth).first()?;
+        let attempt = plan.attempt(planned, node.window.beta, Bound::Lower, || self.features(node))?;
+        Some(node.estimate >= attempt.window.beta && self.announce_cut(stage, node, attempt, node.estimate))
     }
 
     /// The other tries. Each is answered by the table, or else by the moves of quiescence, such as good captures.
@@ -60,20 +60,27 @@ impl<G: Searchable> Search<'_, G> {
         if node.role == Some(Role::Defender) {
             return Ok(None);
         }
-        for attempt in self.shared.settings.probcut.tries(stage, node.depth) {
-            let entry = node.entry.filter(|entry| entry.depth >= attempt.depth && entry.bound.is_some());
-            let may_search = G::Heuristics::HAS_QUIESCENCE && node.depth - attempt.depth >= MIN_PLIES_SAVED;
+        let (plan, mut features) = (&self.shared.settings.probcut, None);
+        for planned in plan.tries(stage, node.depth) {
+            let entry = node.entry.filter(|entry| entry.depth >= planned.depth && entry.bound.is_some());
+            let may_search = G::Heuristics::HAS_QUIESCENCE && node.depth - planned.depth >= MIN_PLIES_SAVED;
             if entry.is_none() && !may_search {
                 break;
             }
-            let Some(window) = attempt.check_window(node.window.beta, Bound::Lower) else { continue };
-            let cuts = match entry {
-                Some(entry) if entry.score < window.beta => false,
-                Some(entry) if entry.bound != Some(Bound::Upper) => !entry.score.is_decided(),
-                _ => may_search && self.quiescence_move_reaches(node, window, attempt.depth)?,
+            let features = || *features.get_or_insert_with(|| self.features(node));
+            let Some(attempt) = plan.attempt(planned, node.window.beta, Bound::Lower, features) else {
+                continue;
             };
-            if cuts {
-                self.record(stage, node, Some((Bound::Lower, attempt.threshold)));
+            let window = attempt.window;
+            let shallow = match entry {
+                Some(entry) if entry.score < window.beta => None,
+                Some(entry) if entry.bound != Some(Bound::Upper) => {
+                    Some(entry.score).filter(|it| !it.is_decided())
+                }
+                _ => (may_search && self.quiescence_move_reaches(node, window, attempt.depth)?)
+                    .then_some(window.beta),
+            };
+            if shallow.is_some_and(|shallow| self.announce_cut(stage, node, attempt, shallow)) {
                 // Like a static cut, it passes on half of its lead.
                 return Ok(Some(node.window.beta + (window.beta - node.window.beta).max(0) / 2));
             }

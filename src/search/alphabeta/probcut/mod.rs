@@ -1,14 +1,18 @@
 //! Buro's ProbCut and Multi-ProbCut: a shallow search predicts a deep one, and a confident prediction cuts.
 
 mod cheap;
+mod features;
+mod observer;
 mod plan;
-mod recorder;
+mod risk;
 mod table;
 
 pub use cheap::{StaticTries, situations};
-pub use plan::{Mode, Plan};
-pub use recorder::{Cut, Quota, Recorder, Visit};
-pub use table::{Fit, ProbCutTable, Row};
+pub use features::{Features, GameFeatures, MAX_GAME_FEATURES, feature_names, game_features, magnitude};
+pub use observer::{Cut, Observer, Visit};
+pub use plan::{Forecast, Mode, Model, Plan};
+pub use risk::{Family, Risk, Weight};
+pub use table::{Fit, PositionFit, ProbCutTable, Row};
 
 use super::node::Node;
 use super::{Search, Searched};
@@ -29,11 +33,11 @@ impl<G: Searchable> Search<'_, G> {
             return Ok(None);
         }
         let plan = &self.shared.settings.probcut;
-        if !plan.cuts_at(node.depth) && self.worker.recorder.is_none() {
+        if !plan.cuts_at(node.depth) && self.worker.observer.is_none() {
             return Ok(None);
         }
         let stage = stage_of(&self.game, node.depth);
-        self.record(stage, node, None);
+        self.announce_turn(stage, node);
         if self.selectivity.is_heuristic() {
             return self.cheap_tries(node, stage);
         }
@@ -47,25 +51,19 @@ impl<G: Searchable> Search<'_, G> {
             (Bound::Upper, node.window.alpha)
         };
         let (score, edge) = if is_solving { Self::on_final_margins(edge, bound) } else { (edge, edge) };
-        for attempt in plan.tries(stage, node.depth) {
-            let attempt = attempt.at(self.endgame_threshold.filter(|_| is_solving));
-            let Some(window) = attempt.check_window(edge, bound) else { continue };
-            if window.bound_of(self.check(node, window, attempt.depth)?) == bound {
-                self.record(stage, node, Some((bound, attempt.threshold)));
+        let mut features = None;
+        for planned in plan.tries(stage, node.depth) {
+            let planned = planned.at(self.endgame_threshold.filter(|_| is_solving));
+            let features = || *features.get_or_insert_with(|| self.features(node));
+            let Some(attempt) = plan.attempt(&planned, edge, bound, features) else { continue };
+            let shallow = self.check(node, attempt.window, attempt.depth)?;
+            if attempt.window.bound_of(shallow) == bound && self.announce_cut(stage, node, attempt, shallow) {
                 self.doubts += u64::from(is_solving);
                 self.store(node, node.depth, score, bound, None);
                 return Ok(Some(score));
             }
         }
         Ok(None)
-    }
-
-    /// Offers a node to the recorder: before its tries, or with the bound and the t of the one that cut it.
-    fn record(&mut self, stage: usize, node: &Node<G::Move>, cut: Option<(Bound, f64)>) {
-        if let Some(recorder) = &mut self.worker.recorder {
-            let cut = cut.map(|(bound, threshold)| Cut { window: node.window, bound, threshold });
-            recorder.offer(&self.game, stage, node.depth, cut);
-        }
     }
 
     /// A shallow search of the same position.
