@@ -26,6 +26,15 @@ impl Running {
         self.0.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
+    /// Presses Ctrl-C, and returns the output of a program that then fails in good order.
+    #[cfg(unix)]
+    pub fn interrupt(&mut self) -> String {
+        use rustix::process::{Pid, Signal, kill_process};
+        kill_process(Pid::from_child(&self.0), Signal::INT).unwrap();
+        assert_eq!(self.exit_code(), Some(1));
+        std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap()
+    }
+
     pub fn exit_code(&mut self) -> Option<i32> {
         wait_until(|| self.0.try_wait().unwrap().is_some());
         self.0.wait().unwrap().code()

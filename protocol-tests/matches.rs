@@ -224,7 +224,7 @@ fn the_learners_play_what_they_need_within_their_budget() {
     let poor = folder.json("learn two.toml --start weak --budget 10");
     assert_eq!(
         (&poor["strict"]["runs"][0]["status"], folder.games("two.jsonl").len()),
-        (&json!("out_of_budget"), 0)
+        (&json!("out_of_budget"), 8)
     );
     let rich = folder.json("learn two.toml --start weak");
     assert!(

@@ -40,7 +40,7 @@ fn rank_gives_the_four_sets_of_a_matrix_and_says_what_to_pick() {
 
 #[test]
 fn rank_merges_pgns_and_reaches_verdicts_only_with_enough_games() {
-    let (few, more) = (pairs("new", "old", "1/2-1/2", 20), pairs("new", "old", "1/2-1/2", 120));
+    let (few, more) = (pairs("new", "old", "1/2-1/2", 5), pairs("new", "old", "1/2-1/2", 135));
     let folder = Folder::with(&[("few", &few), ("more", &more)]);
     let early = folder.json("rank few");
     assert_eq!((&early["basis"], &early["best_dominating"]), (&json!("point_estimate"), &json!(["new"])));

@@ -193,3 +193,18 @@ fn gomocup_bad_input() {
 fn gomocup_known_faults() {
     run("gomocup/known-faults.txt");
 }
+
+#[test]
+fn yixin_board() {
+    run("gomocup/yixin.txt");
+}
+
+#[test]
+fn json() {
+    run("json/requests.txt");
+}
+
+#[test]
+fn json_bad_input() {
+    run("json/bad-input.txt");
+}

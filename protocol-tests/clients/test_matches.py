@@ -34,3 +34,11 @@ def test_a_match_with_grhino_which_refuses_passes(program, tmp_path):
     )
     assert result["games"] == 10 and result["score"] >= 0.8
     assert any(move["move"] == "pass" for entry in entries for move in entry["moves"])
+
+
+def test_tablebases_end_a_game_with_their_result(program, tmp_path, syzygy_folder):
+    (tmp_path / "book").write_text("4k3/8/8/8/8/8/4P3/4K3 w - -\n4k3/8/8/8/8/8/4P3/4K3 b - -\n")
+    flags = ["--openings=book", "--opening-order=sequential", f"--tablebases={syzygy_folder}"]
+    _, entries = match(program, tmp_path, "--depth=1", "--games=4", *flags)
+    assert [entry["score"] for entry in entries] == [1, 1, 0.5, 0.5]
+    assert {entry["ending"] for entry in entries} == {"tablebase adjudication"}

@@ -37,14 +37,19 @@ def is_won(engine: chess.engine.SimpleEngine, tables: chess.syzygy.Tablebase, bo
     game = object()
     while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
         if board.turn == chess.WHITE:
-            board.push(engine.play(board, chess.engine.Limit(nodes=NODES), game=game).move or chess.Move.null())
+            board.push(
+                engine.play(board, chess.engine.Limit(nodes=NODES), game=game).move or chess.Move.null()
+            )
         else:
             board.push(longest_defence(tables, board))
     return board.is_checkmate() and board.turn == chess.BLACK
 
 
 def measure(setup: Setup) -> Iterator[str]:
-    with chess.syzygy.open_tablebase(str(setup.data / "chess/syzygy")) as tables, start(setup.engine) as engine:
+    with (
+        chess.syzygy.open_tablebase(str(setup.data / "chess/syzygy")) as tables,
+        start(setup.engine) as engine,
+    ):
         for name, pieces in (("bishop and knight", "KBNk"), ("queen against rook", "KQkr")):
             boards = random_wins(tables, pieces)
             wins = sum(is_won(engine, tables, next(boards)) for _ in range(GAMES))

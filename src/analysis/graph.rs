@@ -17,7 +17,7 @@ const LEFT: f64 = 56.0;
 const TOP: f64 = 34.0;
 const PANEL: f64 = TOP + HEIGHT + 34.0;
 /// By [`Mark`].
-const COLOURS: [&str; 3] = ["#c9a400", "#e06c00", "#c22"];
+pub(super) const COLOURS: [&str; 3] = ["#c9a400", "#e06c00", "#c22"];
 const MAX_LABELS: usize = 12;
 
 /// A panel for each game. They wait in a temporary file, since the height comes first and is known last.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{DisplayedScore, Playable, Searcher};
 use crate::formats::{Mark, Record, Recorded};
 use crate::game::{Move, Score};
-use crate::search::{Certainty, Depth, Heuristics, Limits, Report};
+use crate::search::{Certainty, Depth, Heuristics, Limits, Order, Report, Request, Supervisor};
 
 /// By [`Mark`], the least loss of expected points that earns it.
 const MIN_POINTS_LOST: [f64; 3] = [0.05, 0.1, 0.15];
@@ -20,6 +20,9 @@ const MAX_PLIES_SHOWN: usize = 8;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verdict {
     pub depth: Depth,
+    /// Of `score`.
+    #[serde(default)]
+    pub certainty: Certainty,
     pub score: DisplayedScore,
     pub best_score: DisplayedScore,
     /// What the move can expect, from 0 for a loss to 1 for a win.
@@ -40,7 +43,25 @@ impl Verdict {
     }
 
     pub fn mark(&self) -> Option<Mark> {
-        Mark::ALL.into_iter().rfind(|&mark| self.points_lost >= MIN_POINTS_LOST[mark as usize])
+        let by_points =
+            Mark::ALL.into_iter().rfind(|&mark| self.points_lost >= MIN_POINTS_LOST[mark as usize]);
+        by_points.or(self.misses_win().then_some(Mark::Inaccuracy))
+    }
+
+    /// Whether the best move wins by force and this one is not known to.
+    pub fn misses_win(&self) -> bool {
+        let mates = |score| matches!(score, DisplayedScore::Mate(1..));
+        let is_proven = self.certainty >= Certainty::Outcome && self.points + self.points_lost == 1.0;
+        mates(self.best_score) && !mates(self.score) || is_proven && self.points_lost > 0.0
+    }
+
+    /// The score of the position after the move, in which a mate is a move nearer. `None` once it is given.
+    pub fn score_after(&self) -> Option<DisplayedScore> {
+        match self.score {
+            DisplayedScore::Mate(1) => None,
+            DisplayedScore::Mate(moves @ 2..) => Some(DisplayedScore::Mate(moves - 1)),
+            score => Some(score),
+        }
     }
 
     pub fn best_line<M: Move>(&self) -> Vec<M> {
@@ -48,7 +69,7 @@ impl Verdict {
     }
 }
 
-fn hundredths(score: DisplayedScore) -> i32 {
+pub(super) fn hundredths(score: DisplayedScore) -> i32 {
     match score {
         DisplayedScore::Centipawns(hundredths) => hundredths.clamp(-MAX_HUNDREDTHS, MAX_HUNDREDTHS),
         DisplayedScore::Mate(1..) => MAX_HUNDREDTHS,
@@ -78,34 +99,58 @@ impl Review {
 
 impl<G: Playable> Searcher<G> {
     /// Goes backwards, so that the table knows what each move led to. `progress` hears of each move.
-    pub fn review(&mut self, record: &Record<G>, limits: Limits, mut progress: impl FnMut()) -> Review {
+    /// `None` if the supervisor has stopped it.
+    pub fn review(
+        &mut self,
+        record: &Record<G>,
+        limits: Limits,
+        supervisor: &mut dyn Supervisor<G::Move>,
+        mut progress: impl FnMut(),
+    ) -> Option<Review> {
         self.clear();
+        let mut judge =
+            Judge { searcher: self, supervisor, limits: Limits { answers_early: true, ..limits } };
         let (mut game, mut verdicts) = (record.position(), Vec::new());
         let mut reply = Score::DRAW;
         for turn in record.turns.iter().rev() {
             game.undo();
             let (verdict, best) = match game.is_legal(turn.mv) {
-                true => self.judge(&game, turn.mv, reply, limits),
-                false => self.judge_irregular(&game, turn.mv, limits),
+                true => judge.regular(&game, turn.mv, reply),
+                false => judge.irregular(&game, turn.mv),
             };
+            if judge.supervisor.order() == Order::Stop {
+                return None;
+            }
             verdicts.push(verdict);
             reply = best;
             progress();
         }
         verdicts.reverse();
-        Review(verdicts)
+        Some(Review(verdicts))
+    }
+}
+
+struct Judge<'a, G: Playable> {
+    searcher: &'a mut Searcher<G>,
+    supervisor: &'a mut dyn Supervisor<G::Move>,
+    limits: Limits,
+}
+
+impl<G: Playable> Judge<'_, G> {
+    fn search(&mut self, game: &G) -> Report<G::Move> {
+        self.searcher.analyse(game, self.limits.into(), self.supervisor)
     }
 
     /// Both moves are searched to the same depth, since scores swing from one depth to the next.
     /// `reply` is the best score after `mv`, and the best score here is returned with the verdict.
-    fn judge(&mut self, game: &G, mv: G::Move, reply: Score, limits: Limits) -> (Verdict, Score) {
-        let found = self.search(game, limits, 1);
+    fn regular(&mut self, game: &G, mv: G::Move, reply: Score) -> (Verdict, Score) {
+        let found = self.search(game);
         let is_found = found.lines[0].moves.first() == Some(&mv);
         let mut played = if is_found {
             found.clone()
         } else {
-            let limits = Limits { depth: Some(found.depth.max(1)), answers_early: false, ..limits };
-            self.search_only(game, mv, limits)
+            let limits = Limits { depth: Some(found.depth.max(1)), answers_early: false, ..self.limits };
+            self.searcher.analyse(game, Request { only_moves: vec![mv], ..limits.into() }, self.supervisor)
         };
         // Pruning may hide from this search a mate that the one before has proved.
         if reply.mate_distance().is_some() && played.lines[0].score.mate_distance().is_none() {
@@ -116,14 +161,14 @@ impl<G: Playable> Searcher<G> {
     }
 
     /// A null move stands for a move that is not known, and loses nothing. A foul loses the game.
-    fn judge_irregular(&mut self, game: &G, mv: G::Move, limits: Limits) -> (Verdict, Score) {
+    fn irregular(&mut self, game: &G, mv: G::Move) -> (Verdict, Score) {
         let mut after = game.clone();
         after.replay(mv);
-        let mut played = self.search(&after, limits, 1);
+        let mut played = self.search(&after);
         played.lines[0].moves.clear();
         if after.foul().is_some() {
             played.lines[0].score = -Score::mate_in(2);
-            let best = self.search(game, limits, 1);
+            let best = self.search(game);
             return (self.verdict(game, best.depth, &played, &best), best.lines[0].score);
         }
         played.lines[0].score = -played.lines[0].score.seen_from_root(1);
@@ -139,8 +184,9 @@ impl<G: Playable> Searcher<G> {
         };
         Verdict {
             depth,
-            score: self.show(game, played.lines[0].score),
-            best_score: self.show(game, best.lines[0].score),
+            certainty: played.certainty,
+            score: self.searcher.show(game, played.lines[0].score),
+            best_score: self.searcher.show(game, best.lines[0].score),
             points,
             points_lost: (best_points - points).max(0.0),
             best_line: best.lines[0].moves.iter().take(MAX_PLIES_SHOWN).map(|mv| mv.to_bits()).collect(),

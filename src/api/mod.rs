@@ -246,6 +246,12 @@ impl<G: Playable> AnyGame for State<G> {
             Some(searcher) => searcher,
             none => none.insert(searcher_for(&self.options)?),
         };
+        if let Some(found) = searcher.book_move(&self.game, Some(self.options.seed).filter(|&seed| seed != 0))
+        {
+            let (score, moves) =
+                (Score::Hundredths(found.score.unwrap_or(0)), self.game.written_moves(&[found.mv]));
+            return Ok(vec![Line { score, moves, depth: found.depth.into() }]);
+        }
         let wanted = self.options.multi_pv as usize;
         let report = searcher.choose(&self.game, limits, wanted, self.options.seed)?;
         let lines = report.lines.iter().filter(|line| !line.moves.is_empty()).take(wanted).map(|line| Line {

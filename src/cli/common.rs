@@ -1,5 +1,6 @@
 //! What the subcommands share: flags, options, output and progress.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +15,7 @@ use crate::formats::Recorded;
 use crate::games::{GAMES, REGISTRY};
 use crate::io::record_file::{Format, RecordReader};
 use crate::io::stdout::print_line;
-use crate::protocol::Protocol;
+use crate::protocol::Language;
 
 /// A command line that asks for something impossible.
 #[derive(Debug, thiserror::Error)]
@@ -50,6 +51,9 @@ pub struct Common {
     pub json: bool,
     #[arg(skip)]
     pub is_game_implied: bool,
+    /// The whole command line.
+    #[arg(skip)]
+    pub words: Vec<OsString>,
 }
 
 fn game_parser() -> impl TypedValueParser<Value = &'static GameEntry> {
@@ -61,17 +65,18 @@ fn rule_parser() -> impl TypedValueParser<Value = &'static str> {
     PossibleValuesParser::new(rules).try_map(|name| GAMES.rule(&name))
 }
 
-pub fn protocol_parser() -> impl TypedValueParser<Value = &'static Protocol> {
+pub fn protocol_parser() -> impl TypedValueParser<Value = Language> {
     let names = REGISTRY.protocols().into_iter().map(|protocol| protocol.name);
-    PossibleValuesParser::new(names).try_map(|name| REGISTRY.protocol(&name))
+    PossibleValuesParser::new(names.chain(["json"]))
+        .map(|name| REGISTRY.protocol(&name).map_or(Language::Json, Language::Text))
 }
 
 impl Common {
     /// clap keeps a global flag's values from one side of the subcommand only; `--set` counts on both.
-    pub fn with_every_set_flag(mut self) -> Self {
-        let mut words = std::env::args_os()
-            .map(|word| word.to_string_lossy().into_owned())
-            .take_while(|word| word != "--");
+    pub fn of_words(mut self, words: Vec<OsString>) -> Self {
+        self.words = words;
+        let mut words =
+            self.words.iter().map(|word| word.to_string_lossy().into_owned()).take_while(|word| word != "--");
         self.set.clear();
         while let Some(word) = words.next() {
             let value =
@@ -133,9 +138,13 @@ impl Common {
 
     /// For a file whose name says which game it is of, unless a flag does.
     pub fn or_game(mut self, game: Option<&'static GameEntry>) -> Self {
-        self.is_game_implied = self.game.is_none() && self.rule.is_none() && self.size.is_none();
+        self.is_game_implied = !self.names_variant();
         self.game = self.game.or(game);
         self
+    }
+
+    pub fn names_variant(&self) -> bool {
+        self.game.is_some() || self.rule.is_some() || self.size.is_some()
     }
 
     /// What a `--position` flag names.

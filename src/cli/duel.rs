@@ -7,10 +7,11 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::common::{Common, Usage};
+use super::match_note::MatchNote;
 use super::playing::{RunFlags, pairs_in, plan_from};
+use super::sprt::SprtFlags;
 use crate::games::REGISTRY;
 use crate::protocol::client::Limits;
-use crate::ranking::Sprt;
 use crate::tournament::duel::Duel;
 use crate::tournament::{
     Adjudication, LeagueFile, OpeningSource, Plan, PlayerSpec, Rulebook, games_in_rounds, rounds,
@@ -25,11 +26,12 @@ option.NAME, and its own limits: tc, movetime, depth, nodes.
 Examples:
   sigmacut match --second option.ProbCut=off --tc 1+0.01 --sprt 0,10 --concurrency 2
   sigmacut match --second cmd=toga2 option.OwnBook=false --tc 2+0.02 --games 20 --pgn games.pgn
-  sigmacut match --first nodes=2000 --second nodes=1000";
+  sigmacut match --first nodes=2000 --second nodes=1000 --each option.Hash=8
+  sigmacut match --journal match-0a1b2c3d.jsonl";
 
 /// Play two players against each other, in pairs of games with the sides swapped
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, args_override_self = true)]
 pub struct Args {
     /// The player from whose side the score is given [default: this engine]
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
@@ -37,21 +39,17 @@ pub struct Args {
     /// Its opponent [default: this engine]
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     second: Vec<String>,
+    /// What both players have, unless they say otherwise
+    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
+    each: Vec<String>,
     /// Games in all, rounded up to whole pairs [default: 100; with --sprt, as many as it takes]
     #[arg(long)]
     games: Option<NonZeroU32>,
-    /// Stop once a test decides between these two leads of the first player, in normalised Elo
-    #[arg(long, value_name = "NELO0,NELO1", value_parser = two_numbers, allow_hyphen_values = true)]
-    sprt: Option<[f64; 2]>,
-    /// The test's chance of wrongly accepting the greater lead
-    #[arg(long, default_value_t = 0.05, requires = "sprt")]
-    alpha: f64,
-    /// Its chance of wrongly accepting the smaller one
-    #[arg(long, default_value_t = 0.05, requires = "sprt")]
-    beta: f64,
     /// Play only the Kth of N parts; `rank` merges the journals
     #[arg(long, value_name = "K/N", conflicts_with = "sprt")]
     shard: Option<Shard>,
+    #[command(flatten)]
+    test: SprtFlags,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -62,16 +60,9 @@ pub struct Args {
     running: RunFlags,
 }
 
-fn two_numbers(text: &str) -> Result<[f64; 2], &'static str> {
-    let numbers =
-        text.split_once(',').and_then(|(low, high)| low.trim().parse().ok().zip(high.trim().parse().ok()));
-    numbers.map(Into::into).ok_or("expected two numbers, such as 0,5")
-}
-
 impl Args {
     pub fn run(self, rulebook: Rulebook, common: &Common) -> Result<()> {
-        let sprt = self.sprt.map(|[low, high]| Sprt::new(low, high, self.alpha, self.beta));
-        let sprt = sprt.transpose().map_err(|error| Usage(format!("--sprt: {error:#}")))?;
+        let sprt = self.test.test()?;
         let pairs = self.games.map(pairs_in).or(sprt.is_none().then_some(USUAL_PAIRS));
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let plan = self.plan(rulebook, common)?;
@@ -79,6 +70,8 @@ impl Args {
         let entrants = plan.check()?;
         let usual_journal = shard.own_path(format!("match-{:08x}.jsonl", entrants.hash() as u32).as_ref());
         let mut run = self.running.open(entrants, usual_journal, shard)?;
+        MatchNote::write(&run.journal, &common.words, &names[0], sprt)?;
+        run.way_to_go_on = format!("`match --journal {}`", run.journal.display());
 
         let schedule = || rounds(&[[0, 1]], pairs.unwrap_or(u64::MAX), shard);
         let mut duel = Duel::new(schedule(), sprt);
@@ -96,14 +89,17 @@ impl Args {
     }
 
     fn plan(&self, rulebook: Rulebook, common: &Common) -> Result<Plan> {
-        let read = |flag, words| {
-            PlayerSpec::from_words(words, REGISTRY).map_err(|error| Usage(format!("{flag} {error:#}")))
+        let read = |flag, words: &[String]| {
+            let words = [&self.each, words].concat();
+            PlayerSpec::from_words(&words, REGISTRY).map_err(|error| Usage(format!("{flag} {error:#}")))
         };
+        read("--each", &[])?;
         let mut players = vec![read("--first", &self.first)?, read("--second", &self.second)?];
         if players[0].name() == players[1].name() {
             players.iter_mut().zip(1..).for_each(|(player, number)| player.number(number));
         }
-        let (limits, openings, adjudication) = (self.limits, self.openings.clone(), self.adjudication);
+        let (limits, openings, adjudication) =
+            (self.limits, self.openings.clone(), self.adjudication.clone());
         let usual = plan_from(rulebook, &LeagueFile::default(), Path::new(""), common)?;
         Ok(Plan { players, limits, openings, adjudication, ..usual })
     }

@@ -10,12 +10,13 @@ use super::playing::{RunFlags, pairs_in, plan_from};
 use super::ranking::{RankingFlags, present};
 use crate::io::printable;
 use crate::ranking::report::percent;
-use crate::ranking::{Evaluation, check_player_count, most_useful_pairing};
+use crate::ranking::{Evaluation, blocking_pairings, check_player_count};
 use crate::tournament::{LeagueFile, PlayerSpec, Rulebook, Tally, games_in_rounds, pairings, rounds};
 use crate::training::Shard;
 
-/// The fewest at which a pairing gets an interval.
 const USUAL_PAIRS: u64 = 32;
+/// A league that chooses its own games begins with so many pairs of each pairing.
+const FIRST_PAIRS: u64 = 4;
 
 /// Play a round robin or a gauntlet from a TOML file, and say which players are preferred
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ const USUAL_PAIRS: u64 = 32;
 pub struct Args {
     /// The league's file; its paths count from its own folder
     pub file: PathBuf,
-    /// Games for each pairing, in place of the file's [default: 64]
+    /// Games for each pairing, in place of the file's [default: until there is a verdict, and at most 64 on average]
     #[arg(long)]
     games: Option<NonZeroU32>,
     /// Further games to spend where they would settle an undecided verdict, in place of the file's
@@ -48,30 +49,33 @@ impl Args {
             number.with_context(|| format!("{}: gauntlet names no player: {name:?}", self.file.display()))
         };
         let pairings = pairings(names.len(), file.gauntlet.as_ref().map(number_of).transpose()?);
-        let pairs = self.games.or(file.games).map_or(USUAL_PAIRS, pairs_in);
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let (given, shard) = (self.games.or(file.games).map(pairs_in), self.shard.unwrap_or(Shard::WHOLE));
+        let budgeted = given.unwrap_or(USUAL_PAIRS);
+        let chooses_games = given.is_none() && file.gauntlet.is_none() && shard == Shard::WHOLE;
+        let pairs = if chooses_games { FIRST_PAIRS } else { budgeted };
         // What would otherwise fail after the games is refused now.
         let mut report = self.ranking.claim_report(shard)?;
         check_player_count(names.len())?;
-        let error = self.ranking.settings(&names)?.error;
+        let settings = self.ranking.settings(&names, file.margin)?;
         let entrants = plan_from(rulebook, file, &self.file, common)?.check()?;
         let mut run = self.running.open_league(entrants, file, &self.file, shard)?;
 
         let scheduled = games_in_rounds(pairings.len() as u64, pairs, shard);
         run.play(rounds(&pairings, pairs, shard), Some(scheduled), |tally| Ok(Some(leaders(tally))))?;
-        let most_games = scheduled + u64::from(self.extra_games.unwrap_or(file.extra_games));
-        let where_games_help_most = |tally: &Tally| {
-            let pairs_left = most_games.saturating_sub(tally.games()) / 2;
-            most_useful_pairing(&tally.results(), error, pairs_left, |players| pairings.contains(&players))
-        };
-        while shard == Shard::WHOLE
-            && let Some((players, pairs)) = where_games_help_most(run.league.tally())
-        {
-            run.play_further(players, pairs)?;
+        let extra_games = u64::from(self.extra_games.unwrap_or(file.extra_games));
+        let most_games = games_in_rounds(pairings.len() as u64, budgeted, shard) + extra_games;
+        while shard == Shard::WHOLE && !run.interrupt.has_come() {
+            let tally = run.league.tally();
+            let (pairs_left, may_meet) =
+                (most_games.saturating_sub(tally.games()) / 2, |it| pairings.contains(&it));
+            match &blocking_pairings(&tally.results(), settings.rigour, pairs_left, may_meet)?[..] {
+                [] => break,
+                blocking => run.play_further(blocking)?,
+            }
         }
         let (results, input_notes) = (run.league.tally().results(), run.league.tally().notes());
-        let evaluation = Evaluation::of_results(&results, self.ranking.settings(&results.names)?)?;
-        let (value, text) = present(&Evaluation { input_notes, ..evaluation }, report.as_mut())?;
+        let evaluation = Evaluation::of_results(&results, settings)?;
+        let (value, text) = present(&Evaluation { input_notes, ..evaluation }, None, report.as_mut())?;
         run.print(common, value, &text)
     }
 }

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use super::common::{Common, Usage};
 use super::playing::{Run, RunFlags, plan_from};
-use super::ranking::{ErrorFlag, player_named};
+use super::ranking::{RigourFlags, player_named};
 use crate::ranking::learners::{self, Arena, Plan, State};
 use crate::ranking::report::runs::{Basis, Runs};
 use crate::ranking::{Imported, PayoffTable, Results, Samples, Variant, check_player_count};
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=10_000))]
     restarts: u64,
     #[command(flatten)]
-    error: ErrorFlag,
+    rigour: RigourFlags,
     #[command(flatten)]
     running: RunFlags,
 }
@@ -60,6 +60,7 @@ impl Args {
     }
 
     pub fn run_on_matrix(&self, common: &Common) -> Result<()> {
+        self.rigour.check_for_matrix()?;
         let input = Input::open(&self.file)?;
         ensure!(
             input.kind == Kind::PayoffCsv,
@@ -76,12 +77,12 @@ impl Args {
 
     pub fn run_on_games(&self, rulebook: Rulebook, file: &LeagueFile, common: &Common) -> Result<()> {
         let names: Vec<String> = file.players.iter().map(PlayerSpec::name).collect();
-        let (plan, error) = (self.plan(common, &names)?, self.error.error);
+        let (plan, rigour) = (self.plan(common, &names)?, self.rigour.or_margin(file.margin));
         let entrants = plan_from(rulebook, file, &self.file, common)?.check()?;
         let run = self.running.open_league(entrants, file, &self.file, Shard::WHOLE)?;
         let mut arena = Budgeted { run, budget: self.budget };
-        let runs = learners::learn_measured(&mut arena, &plan, error)?;
-        let basis = Basis::Measured { samples: Samples::of(&arena.results()), error };
+        let runs = learners::learn_measured(&mut arena, &plan, rigour)?;
+        let basis = Basis::Measured { samples: Samples::of(&arena.results()), error: rigour.error };
         let runs =
             Runs { names: &names, plan: &plan, runs, basis, input_notes: arena.run.league.tally().notes() };
         arena.run.print(common, runs.json(), &runs.text())
@@ -127,9 +128,9 @@ impl Arena for Budgeted {
         let is_affordable =
             league.tally().games() + league.further(players, pairs).len() as u64 <= self.budget;
         if is_affordable {
-            self.run.play_further(players, pairs)?;
+            self.run.play_further(&[(players, pairs)])?;
         }
-        Ok(is_affordable)
+        Ok(is_affordable && !self.run.interrupt.has_come())
     }
 }
 

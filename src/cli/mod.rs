@@ -3,6 +3,7 @@
 mod analyze;
 mod audit;
 mod bench;
+mod book;
 mod branching;
 mod calibrate;
 mod common;
@@ -17,14 +18,17 @@ mod fit_wdl;
 mod genfens;
 mod league;
 mod learn;
+mod limits;
+mod match_note;
 mod perft;
 mod play;
 mod playing;
 mod rank;
 mod ranking;
 mod serve;
-#[cfg(feature = "othello")]
+#[cfg(any(feature = "othello", feature = "gomoku"))]
 mod solve;
+mod sprt;
 mod task;
 mod tools;
 mod train;
@@ -40,13 +44,15 @@ use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use self::common::{Common, Usage, protocol_parser};
+use self::match_note::MatchNote;
 use self::task::{BUILT_IN_ONLY, Task};
 use self::tools::Tools;
 use crate::engine::{Playable, SessionRunner};
 use crate::games::custom::{Custom, Rules};
-use crate::games::{REGISTRY, ROSTER};
+use crate::games::{JSON_GAMES, REGISTRY, ROSTER};
 use crate::io::printable;
-use crate::protocol::{Protocol, UCI};
+use crate::protocol::json::JsonGame;
+use crate::protocol::{Language, UCI};
 use crate::search::STACK_BYTES;
 
 const EXAMPLES: &str = "\
@@ -61,7 +67,7 @@ Examples:
 
 /// A chess, Othello and Gomoku engine on a calibrated Multi-ProbCut search.
 ///
-/// With no subcommand it speaks UCI, GTP, NBoard or the Gomocup protocol on standard input.
+/// With no subcommand it speaks UCI, GTP, NBoard, the Gomocup protocol or JSON on standard input.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Cli {
@@ -77,7 +83,7 @@ struct Cli {
 struct EngineFlags {
     /// The protocol to speak [default: that of the first line]
     #[arg(long, value_parser = protocol_parser())]
-    protocol: Option<&'static Protocol>,
+    protocol: Option<Language>,
     /// Yixin-Board passes this on Windows. The output is always UTF-8.
     #[arg(long = "force-utf8", hide = true)]
     _force_utf8: bool,
@@ -95,11 +101,9 @@ struct EngineFlags {
 /// }
 /// ```
 pub fn run() -> ExitCode {
-    let Cli { task, engine: EngineFlags { protocol, common, .. } } =
-        Cli::parse_from(genfens::split_command(std::env::args_os().collect()));
-    finish(common, move |common| match task {
+    run_command(Cli::command(), |task, protocol, common| match task {
         Some(task) => task.run_built_in(Cli::command(), common),
-        None => serve::run(protocol, None, ROSTER, &common),
+        None => serve::run(protocol, None, (ROSTER, JSON_GAMES), &common),
     })
 }
 
@@ -113,7 +117,9 @@ pub fn run() -> ExitCode {
 /// ```
 pub fn run_engine() -> ExitCode {
     let EngineFlags { protocol, common, .. } = EngineFlags::parse();
-    finish(common, move |common| serve::run(protocol, REGISTRY.protocol("gomocup").ok(), ROSTER, &common))
+    finish(common.of_words(std::env::args_os().collect()), move |common| {
+        serve::run(protocol, REGISTRY.protocol("gomocup").ok(), (ROSTER, JSON_GAMES), &common)
+    })
 }
 
 /// Like [`run`], for a game of your own: a UCI engine, with every subcommand that needs no trained weights.
@@ -126,19 +132,34 @@ pub fn run_engine() -> ExitCode {
 /// }
 /// ```
 pub fn run_game<R: Rules>() -> ExitCode {
-    let command = custom_command(R::NAME);
-    let matches = command.clone().get_matches_from(genfens::split_command(std::env::args_os().collect()));
-    let Cli { task, engine: EngineFlags { protocol, common, .. } } =
-        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    finish(common, move |common| {
+    run_command(custom_command(R::NAME), |task, protocol, common| {
+        let command = custom_command(R::NAME);
         let common = common.bound_to_game(Custom::<R>::ENTRY)?;
         let Some(task) = task else {
             let roster = const { &[SessionRunner::of::<Custom<R>>()] };
-            return serve::run(protocol.or(Some(&UCI)), None, roster, &common);
+            return serve::run(
+                protocol,
+                Some(&UCI),
+                (roster, const { &[JsonGame::of::<Custom<R>>()] }),
+                &common,
+            );
         };
         let file = task.league_file()?;
         task.run(&Tools::without_training::<Custom<R>>(), command, &file, &common.bound_to(file.variant)?)
     })
+}
+
+fn run_command(
+    command: clap::Command,
+    work: fn(Option<Task>, Option<Language>, Common) -> Result<()>,
+) -> ExitCode {
+    let words = match MatchNote::complete(&command, genfens::split_command(std::env::args_os().collect())) {
+        Ok(words) => words,
+        Err(error) => return failure(&error),
+    };
+    let Cli { task, engine: EngineFlags { protocol, common, .. } } =
+        Cli::from_arg_matches(&command.get_matches_from(&words)).unwrap_or_else(|error| error.exit());
+    finish(common.of_words(words), move |common| work(task, protocol, common))
 }
 
 /// The command line without what is about the built-in games.
@@ -156,8 +177,7 @@ fn custom_command(name: &'static str) -> clap::Command {
 }
 
 fn finish(common: Common, work: impl FnOnce(Common) -> Result<()> + Send + 'static) -> ExitCode {
-    let logged_work =
-        move || start_log(common.log_file.as_deref()).and_then(|()| work(common.with_every_set_flag()));
+    let logged_work = move || start_log(common.log_file.as_deref()).and_then(|()| work(common));
     // The main thread's stack can be as small as a megabyte.
     let worker = std::thread::Builder::new().name("cli".into()).stack_size(STACK_BYTES).spawn(logged_work);
     let error = match worker.map(|worker| worker.join()) {
@@ -166,6 +186,10 @@ fn finish(common: Common, work: impl FnOnce(Common) -> Result<()> + Send + 'stat
         Ok(Err(_panic)) => return ExitCode::FAILURE,
         Err(error) => error.into(),
     };
+    failure(&error)
+}
+
+fn failure(error: &anyhow::Error) -> ExitCode {
     // There is nowhere left to report a closed standard error.
     let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })

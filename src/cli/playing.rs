@@ -14,7 +14,7 @@ use super::common::{Common, Usage};
 use super::config;
 use crate::games::{GAMES, REGISTRY};
 use crate::io::progress::{advance, progress_bar};
-use crate::io::{LockedFile, printable};
+use crate::io::{Interrupt, Interrupted, LockedFile, printable};
 use crate::tournament::{Entrants, Fixture, League, LeagueFile, Plan, Rulebook, Tally};
 use crate::training::Shard;
 
@@ -71,13 +71,17 @@ impl RunFlags {
         let league = entrants.resume(journal_file, record, self.any_build)?;
         tell(&format!("Journal {}, with {} games so far", journal.display(), league.tally().games()));
         let concurrency = self.concurrency.unwrap_or(1).into();
-        Ok(Run { league, journal, concurrency, last_told: Instant::now() })
+        let (way_to_go_on, interrupt) = ("the same command".into(), Interrupt::catch()?);
+        Ok(Run { league, journal, way_to_go_on, interrupt, concurrency, last_told: Instant::now() })
     }
 }
 
 pub struct Run {
     pub league: League,
-    journal: PathBuf,
+    pub journal: PathBuf,
+    /// What the user is told after Ctrl-C.
+    pub way_to_go_on: String,
+    pub interrupt: Interrupt,
     concurrency: usize,
     last_told: Instant,
 }
@@ -92,7 +96,7 @@ impl Run {
     ) -> Result<()> {
         let bar =
             games_in_the_end.map_or_else(ProgressBar::new_spinner, |games| progress_bar(games, "games"));
-        self.league.play(fixtures, self.concurrency, |tally| {
+        self.league.play(fixtures, self.concurrency, &self.interrupt, |tally| {
             let Some(score) = judge(tally)? else { return Ok(ControlFlow::Break(())) };
             if bar.is_hidden() && self.last_told.elapsed() >= SCORE_INTERVAL {
                 self.last_told = Instant::now();
@@ -104,20 +108,27 @@ impl Run {
         })
     }
 
-    /// Plays so many more pairs of one pairing.
-    pub fn play_further(&mut self, players: [usize; 2], pairs: u64) -> Result<()> {
-        let fixtures = self.league.further(players, pairs);
+    /// Plays so many more pairs of each of these pairings.
+    pub fn play_further(&mut self, pairings: &[([usize; 2], u64)]) -> Result<()> {
+        let fixtures: Vec<_> =
+            pairings.iter().flat_map(|&(players, pairs)| self.league.further(players, pairs)).collect();
         let games_in_the_end = self.league.tally().games() + fixtures.len() as u64;
         let names = self.league.tally().names();
-        let label = players.map(|player| printable(&names[player])).join(" against ");
+        let label = match pairings {
+            [(players, _)] => players.map(|player| printable(&names[player])).join(" against "),
+            _ => format!("{} pairings block the verdict", pairings.len()),
+        };
         self.play(fixtures.into_iter(), Some(games_in_the_end), |_| Ok(Some(label.clone())))
     }
 
-    /// Prints a result, with the forfeits and the journal added to its JSON.
+    /// Prints a result, with the forfeits and the journal added to its JSON. Fails after it if Ctrl-C has come.
     pub fn print(&self, common: &Common, mut value: Value, text: &str) -> Result<()> {
         value["journal"] = json!(self.journal.to_string_lossy());
         value["forfeits"] = json!(self.league.tally().forfeits());
-        common.print(&value, text.trim_end())
+        value["interrupted"] = json!(self.interrupt.has_come());
+        common.print(&value, text.trim_end())?;
+        let remedy = format!("; the finished games are kept, and {} goes on", self.way_to_go_on);
+        if self.interrupt.has_come() { Err(Interrupted(remedy).into()) } else { Ok(()) }
     }
 }
 
@@ -134,7 +145,7 @@ pub fn plan_from(rulebook: Rulebook, file: &LeagueFile, path: &Path, common: &Co
         own_options: own_options.collect::<Result<_>>()?,
         limits: file.limits,
         openings: file.openings.clone(),
-        adjudication: file.adjudication,
+        adjudication: file.adjudication.clone(),
         seed: common.seed.or(file.seed).unwrap_or(options.seed),
         folder: folder_of(path).into(),
     })

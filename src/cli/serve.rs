@@ -10,13 +10,14 @@ use crate::engine::options::{Effect, Options};
 use crate::engine::{Command, Engine, Roster, Variant};
 use crate::games::{GAMES, REGISTRY};
 use crate::io::stdout;
-use crate::protocol::{Conversation, Ending, Features, Protocol};
+use crate::protocol::json::{self, JsonGame};
+use crate::protocol::{Conversation, Ending, Features, Language, Protocol, Registry, UCI};
 
-/// Unless `protocol` is given it is detected, and an unknown first command is put down to the `assumed` one.
+/// Unless the `language` is given it is detected, and an unknown first command is put down to the `assumed` one.
 pub fn run(
-    protocol: Option<&'static Protocol>,
+    language: Option<Language>,
     assumed: Option<&'static Protocol>,
-    roster: Roster,
+    (roster, json_games): (Roster, &'static [JsonGame]),
     common: &Common,
 ) -> Result<()> {
     let (mut options, mut settings, mut complaints) = (Options::new(GAMES), Vec::new(), Vec::new());
@@ -32,7 +33,12 @@ pub fn run(
         }
     }
     let mut conversation = Conversation::start(BufReader::new(io::stdin()), io::stdout(), stdout::is_closed)?;
-    let protocol = protocol.unwrap_or_else(|| conversation.detect(REGISTRY, assumed));
+    // A user's own game has none of the built-in games' protocols.
+    let candidates = if assumed == Some(&UCI) { Registry(&[]) } else { REGISTRY };
+    let Language::Text(protocol) = language.unwrap_or_else(|| conversation.detect(candidates, assumed))
+    else {
+        return json::serve(conversation, GAMES, json_games, common.options()?);
+    };
     // An option in the file may be meant for another protocol, but a flag is meant for this one.
     let game = options.variant.game;
     let game =

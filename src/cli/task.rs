@@ -9,8 +9,8 @@ use clap::Subcommand;
 use super::common::{Common, Usage};
 use super::tools::Tools;
 use super::{
-    analyze, audit, bench, calibrate, completions, datagen, duel, explain, export, genfens, league, learn,
-    perft, play, rank, train, tune,
+    analyze, audit, bench, book, calibrate, completions, datagen, duel, explain, export, genfens, league,
+    learn, perft, play, rank, train, tune,
 };
 use crate::engine::options::Options;
 use crate::games::{GAMES, REGISTRY};
@@ -24,9 +24,10 @@ pub const BUILT_IN_ONLY: [&str; 4] = ["solve", "datagen", "train", "fit-wdl"];
 pub enum Task {
     Analyze(analyze::Args),
     Play(play::Args),
+    Book(book::Args),
     Bench(bench::Args),
     Perft(perft::Args),
-    #[cfg(feature = "othello")]
+    #[cfg(any(feature = "othello", feature = "gomoku"))]
     Solve(super::solve::Args),
     Datagen(datagen::Args),
     Train(train::Args),
@@ -54,11 +55,15 @@ impl Task {
     pub fn run_built_in(self, command: clap::Command, common: Common) -> Result<()> {
         let file = self.league_file()?;
         let common = match self {
-            #[cfg(feature = "othello")]
+            #[cfg(any(feature = "othello", feature = "gomoku"))]
             Self::Solve(args) => return args.run(common),
             #[cfg(feature = "chess")]
             Self::FitWdl(args) => return args.run(common),
             Self::Analyze(ref args) => common.or_game(args.implied_game()),
+            Self::Book(ref args) if !common.names_variant() => {
+                let game = args.implied_game(&common);
+                common.or_game(game)
+            }
             Self::Calibrate(ref args) => common.or_game(args.implied_game()),
             Self::Export(ref args) => common.or_game(args.implied_game()),
             _ => common.bound_to(file.variant)?,

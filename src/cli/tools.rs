@@ -41,6 +41,7 @@ fn run_untrained<G: Playable + Calibrated + Refereed>(task: Task, common: &Commo
     match task {
         Task::Analyze(args) => args.run::<G>(common),
         Task::Play(args) => args.run::<G>(common),
+        Task::Book(args) => args.run::<G>(common),
         Task::Bench(args) => args.run::<G>(common),
         Task::Perft(args) => args.run::<G>(common),
         Task::Calibrate(args) => args.run::<G>(common),

@@ -89,7 +89,8 @@ impl Args {
     fn plan(&self, rulebook: Rulebook, common: &Common) -> Result<Plan> {
         let player = PlayerSpec::from_words(&self.player, REGISTRY)
             .map_err(|error| Usage(format!("--player {error:#}")))?;
-        let (limits, openings, adjudication) = (self.limits, self.openings.clone(), self.adjudication);
+        let (limits, openings, adjudication) =
+            (self.limits, self.openings.clone(), self.adjudication.clone());
         let usual = plan_from(rulebook, &LeagueFile::default(), Path::new(""), common)?;
         Ok(Plan { players: vec![player], limits, openings, adjudication, ..usual })
     }

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Playable;
+use super::book::Book;
 use super::options::Options;
 use crate::io::{Text, read_bytes};
 use crate::search::alphabeta::Settings;
@@ -48,6 +49,13 @@ impl<G: Playable> Assets<G> {
             Ok(table)
         };
         load().with_context(|| format!("ProbCutFile {path}"))
+    }
+
+    pub fn open_book(options: &Options) -> Result<Option<Book>> {
+        match options.book_file.as_str() {
+            "" => Ok(Book::embedded::<G>()),
+            path => Book::open::<G>(path.as_ref()).map(Some).with_context(|| format!("BookFile {path}")),
+        }
     }
 
     pub fn fit(&self, options: &Options) -> Option<&Fit> {

@@ -22,6 +22,8 @@ pub enum Command {
     Bench(Option<Depth>),
     ShowBoard,
     ShowEvaluation,
+    /// Comes back as [`Event::Book`].
+    ShowBook,
     /// Whether to describe each search's limits and ending.
     Debug(bool),
     /// Comes back as [`Event::Relayed`] once all earlier commands are done, or at once while work is running.
@@ -93,6 +95,8 @@ pub struct Go {
     /// No time limit holds, and the move is kept back until `Stop`.
     pub infinite: bool,
     pub ponder: bool,
+    /// The scores are wanted, so no book answers for the search.
+    pub is_analysis: bool,
     pub received: Instant,
 }
 
@@ -107,6 +111,7 @@ impl Default for Go {
             lines: None,
             infinite: false,
             ponder: false,
+            is_analysis: false,
             received: Instant::now(),
         }
     }
@@ -125,6 +130,8 @@ pub enum Event {
         mv: Option<String>,
         ponder: Option<String>,
     },
+    /// The book's moves, the best first, each with its score and the depth behind that.
+    Book(Vec<(String, DisplayedScore, u16)>),
     /// Output meant for a person or a script rather than for a GUI.
     Text(String),
     Notice(String),
@@ -188,7 +195,7 @@ pub struct DisplayedLine {
     pub moves: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Info {
     pub depth: Depth,
     pub certainty: Certainty,

@@ -2,6 +2,7 @@
 
 mod assets;
 pub mod bench;
+pub mod book;
 mod catalogue;
 mod handicap;
 mod inbox;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::book::USUAL_VARIETY;
 use super::handicap::{ELO_RANGE, FULL_SKILL, Handicap};
 use super::{Catalogue, Variant};
 use crate::search::alphabeta::Techniques;
@@ -32,6 +33,11 @@ pub struct Options {
     skill_level: u64,
     pub eval_file: String,
     pub probcut_file: String,
+    pub own_book: bool,
+    /// Until it is, a front end for people may switch the book on.
+    pub is_book_chosen: bool,
+    pub book_file: String,
+    pub book_variety: u64,
     pub probcut: Mode,
     pub probcut_model: Model,
     probcut_threshold: u64,
@@ -63,6 +69,10 @@ impl Default for Options {
             skill_level: FULL_SKILL,
             eval_file: String::new(),
             probcut_file: String::new(),
+            own_book: false,
+            is_book_chosen: false,
+            book_file: String::new(),
+            book_variety: USUAL_VARIETY,
             probcut: Mode::Multi,
             probcut_model: Model::Position,
             probcut_threshold: 0,
@@ -87,6 +97,7 @@ pub enum Effect {
     AdjustOracle,
     LoadEvaluation,
     LoadProbCutTable,
+    OpenBook,
     ChangeGame,
 }
 
@@ -187,6 +198,9 @@ fn declarations() -> impl Iterator<Item = (&'static str, Field, Effect)> {
         ("UCI_Elo", Number(|all| &mut all.elo, *ELO_RANGE.start(), *ELO_RANGE.end()), Nothing),
         ("Skill Level", Number(|all| &mut all.skill_level, 0, FULL_SKILL), Nothing),
         ("UCI_Variant", Game, ChangeGame),
+        ("OwnBook", Switch(|all| &mut all.own_book), Nothing),
+        ("BookFile", Text(|all| &mut all.book_file), OpenBook),
+        ("BookVariety", Number(|all| &mut all.book_variety, 0, 100), Nothing),
         ("EvalFile", Text(|all| &mut all.eval_file), LoadEvaluation),
         ("ProbCutFile", Text(|all| &mut all.probcut_file), LoadProbCutTable),
         ("Searcher", Searcher, Allocate),
@@ -303,6 +317,7 @@ impl Options {
             _ => {}
         }
         self.is_hash_chosen |= name == "Hash";
+        self.is_book_chosen |= name == "OwnBook";
         Ok(effect)
     }
 }

@@ -1,18 +1,23 @@
 //! What the engine needs of a game beyond searching it: its files, and how its scores are shown.
 
+use super::book::Booked;
 use super::options::{GameOption, Options};
 use super::{BoardSize, DisplayedScore, GameEntry, Level, RuleEntry, Variant};
 use crate::formats::Recorded;
 use crate::game::{Dialect, Score};
-use crate::search::{Depth, Searchable};
+use crate::search::Depth;
 
-pub trait Playable: Searchable + Recorded {
+pub trait Playable: Booked + Recorded {
     const EMBEDDED_PROBCUT_TABLE: &'static str;
     /// One position a line.
     const BENCH_POSITIONS: &'static str;
     const BENCH_DEPTH: Depth;
     /// What the ratings of `UCI_Elo` take in this game.
     const LEVELS: &'static [Level] = Level::UNMEASURED;
+    /// In a player's mean loss, no score counts as more than this many hundredths.
+    const DECISIVE_LEAD: i32 = 1000;
+    /// What people win of a hundred points with a lead of so many hundredths, if that is known.
+    const HUMAN_WIN_PERCENT: Option<fn(i32) -> f64> = None;
     /// These three go into its [`GameEntry`], which explains them.
     const RULES: &'static [RuleEntry] = &[];
     const UCI_VARIANTS: &'static [(&'static str, &'static [usize])] = &[(Self::NAME, &[0])];
@@ -44,6 +49,11 @@ pub trait Playable: Searchable + Recorded {
 
     /// Applies the options that need no file to be opened again.
     fn adjust_oracle(_oracle: &mut Self::Oracle, _options: &Options) {}
+
+    /// Whether the options say that a search is for analysis, and not for a move in a game.
+    fn is_analysing(_options: &Options) -> bool {
+        false
+    }
 
     /// How much less than nothing the options make a draw worth to this position's mover.
     fn contempt(&self, _evaluator: &Self::Evaluator, _options: &Options) -> i32 {

@@ -1,23 +1,32 @@
 //! A search with its options applied. The protocols, the analysis and the API all search through it.
 
+use std::hash::{BuildHasher, RandomState};
 use std::thread;
 
 use anyhow::Result;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
+use super::book::{Book, BookMove, distinct_moves};
 use super::options::Options;
 use super::{Assets, DisplayedScore, Playable};
 use crate::game::Score;
-use crate::search::{Limits, Pool, Report, Request, STACK_BYTES, Supervisor, Unsupervised};
+use crate::search::{Heuristics, Limits, Pool, Report, Request, STACK_BYTES, Supervisor, Unsupervised};
+
+/// At the greatest `BookVariety`, an opening move may lose one part in so many of a three-to-one lead.
+const VARIETY_PARTS: i32 = 6;
 
 pub struct Searcher<G: Playable> {
     pub(super) pool: Pool<G>,
+    pub(super) book: Option<Book>,
     pub options: Options,
 }
 
 impl<G: Playable> Searcher<G> {
     /// Faults of the oracle's files go to the log.
     pub fn new(assets: &Assets<G>, options: Options) -> Result<Self> {
-        let mut searcher = Self { pool: assets.pool(&options)?, options };
+        let mut searcher =
+            Self { pool: assets.pool(&options)?, book: Assets::<G>::open_book(&options)?, options };
         searcher.open_oracle().1.iter().for_each(|fault| log::warn!("{fault}"));
         Ok(searcher)
     }
@@ -37,15 +46,58 @@ impl<G: Playable> Searcher<G> {
 
     /// The best `lines` moves, at full strength.
     pub fn search(&mut self, game: &G, limits: Limits, lines: usize) -> Report<G::Move> {
-        self.pool.search(game, &Request { lines, ..limits.into() }, &mut Unsupervised)
+        self.analyse(game, Request { lines, ..limits.into() }, &mut Unsupervised)
     }
 
-    pub fn search_only(&mut self, game: &G, mv: G::Move, limits: Limits) -> Report<G::Move> {
-        self.pool.search(game, &Request { only_moves: vec![mv], ..limits.into() }, &mut Unsupervised)
+    pub fn search_only(&mut self, game: &G, moves: Vec<G::Move>, limits: Limits) -> Report<G::Move> {
+        self.analyse(game, Request { only_moves: moves, ..limits.into() }, &mut Unsupervised)
+    }
+
+    /// At full strength.
+    pub fn analyse(
+        &mut self,
+        game: &G,
+        mut request: Request<G::Move>,
+        supervisor: &mut dyn Supervisor<G::Move>,
+    ) -> Report<G::Move> {
+        if G::LISTS_IMAGES_ONCE && request.lines > 1 && request.only_moves.is_empty() {
+            let distinct = distinct_moves(game, game.legal_moves());
+            if distinct.len() < game.count_moves() {
+                request.only_moves = distinct;
+            }
+        }
+        self.pool.search(game, &request, supervisor)
+    }
+
+    /// Empty unless `OwnBook` is on.
+    pub fn book_moves(&self, game: &G) -> Vec<BookMove<G::Move>> {
+        self.book.as_ref().filter(|_| self.options.own_book).map_or_else(Vec::new, |book| book.moves(game))
+    }
+
+    /// Without a `seed`, no two games need go alike.
+    pub fn book_move(&self, game: &G, seed: Option<u64>) -> Option<BookMove<G::Move>> {
+        let book = self.book.as_ref().filter(|_| self.options.own_book && !G::is_analysing(&self.options))?;
+        let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(())) ^ game.zobrist_key();
+        book.choose(
+            game,
+            self.options.book_variety,
+            self.variety_margin(game),
+            &mut ChaCha8Rng::seed_from_u64(seed),
+        )
+    }
+
+    /// What an opening move may lose for the sake of variety, in hundredths.
+    pub fn variety_margin(&self, game: &G) -> i32 {
+        self.three_to_one_lead(game) * self.options.book_variety as i32 / 100 / VARIETY_PARTS
+    }
+
+    /// In hundredths.
+    pub fn three_to_one_lead(&self, game: &G) -> i32 {
+        self.show(game, Score(G::Heuristics::TUNING.three_to_one_lead)).hundredths().unwrap_or_default()
     }
 
     /// Searches as weakly as the options ask. `seed` decides a weakened player's mistakes.
-    pub(super) fn think(
+    pub fn think(
         &mut self,
         game: &G,
         request: Request<G::Move>,
@@ -68,8 +120,12 @@ impl<G: Playable> Searcher<G> {
         })
     }
 
-    pub(super) fn contempt(&self, game: &G) -> i32 {
+    pub fn contempt(&self, game: &G) -> i32 {
         game.contempt(self.pool.evaluator(), &self.options)
+    }
+
+    pub fn evaluator(&self) -> &G::Evaluator {
+        self.pool.evaluator()
     }
 
     pub fn show(&self, game: &G, score: Score) -> DisplayedScore {

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+use super::book::BookMove;
 use super::inbox::{Awaited, Inbox};
 use super::options::{Effect, Options};
 use super::{Assets, Command, DisplayedScore, Event, Playable, Searcher, Setup, bench};
@@ -30,7 +31,8 @@ impl<G: Playable> Session<G> {
         let last_answer = Instant::now();
         let assets = Assets::load(&options)?;
         let game = Some(options.variant.start());
-        let searcher = Searcher { pool: assets.pool(&options)?, options };
+        let searcher =
+            Searcher { pool: assets.pool(&options)?, book: Assets::<G>::open_book(&options)?, options };
         let mut session =
             Self { inbox, assets, searcher, game, debug: false, last_answer, searches: 0, misfit: None };
         session.open_oracle();
@@ -45,8 +47,8 @@ impl<G: Playable> Session<G> {
                 self.inbox.send(Event::Error(format!("{error:#}")));
             }
         }
-        let Options { eval_file, probcut_file, .. } = &mut self.searcher.options;
-        for path in [eval_file, probcut_file].map(std::mem::take) {
+        let Options { eval_file, probcut_file, book_file, .. } = &mut self.searcher.options;
+        for path in [eval_file, probcut_file, book_file].map(std::mem::take) {
             if !path.is_empty() {
                 self.inbox.send(Event::Warning(format!("{path} is for {} and is no longer used", G::NAME)));
             }
@@ -71,6 +73,7 @@ impl<G: Playable> Session<G> {
             Command::Bench(depth) => self.bench(depth)?,
             Command::ShowBoard => self.inbox.send(Event::Text(self.game()?.diagram(self.dialect()))),
             Command::ShowEvaluation => self.inbox.send(Event::Text(self.evaluation_text()?)),
+            Command::ShowBook => self.show_book()?,
             Command::Debug(on) => self.debug = on,
             Command::Relay(text) => self.inbox.send(Event::Relayed(text)),
             Command::Stop | Command::Quit(_) | Command::PonderHit | Command::Outlook(_) => {}
@@ -108,6 +111,7 @@ impl<G: Playable> Session<G> {
                 self.assets.evaluator = Assets::<G>::load_evaluator(&options)?;
                 pool.set_evaluator(&self.assets.evaluator);
             }
+            Effect::OpenBook => self.searcher.book = Assets::<G>::open_book(&options)?,
             Effect::LoadProbCutTable => self.assets.table = Assets::<G>::load_table(&options)?,
         }
         (self.searcher.pool.settings, self.searcher.pool.monte_carlo) =
@@ -125,6 +129,16 @@ impl<G: Playable> Session<G> {
         for event in faults.into_iter().map(Event::Error).chain(summary.map(Event::Notice)) {
             self.inbox.send(event);
         }
+    }
+
+    fn show_book(&mut self) -> Result<()> {
+        let game = self.game()?;
+        let named = |it: BookMove<_>| {
+            Some((game.move_text(it.mv, self.dialect()), DisplayedScore::Centipawns(it.score?), it.depth))
+        };
+        let moves = self.searcher.book_moves(&game).into_iter().filter_map(named).collect();
+        self.inbox.send(Event::Book(moves));
+        Ok(())
     }
 
     fn perft(&mut self, depth: u32) -> Result<()> {

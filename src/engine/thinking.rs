@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::inbox::{Awaited, Inbox};
 use super::session::Session;
-use super::{DisplayedLine, Event, Go, Info, Playable};
+use super::{DisplayedLine, DisplayedScore, Event, Go, Info, Playable};
 use crate::game::Dialect;
-use crate::search::{Certainty, Clock, Depth, Limits, Line, Order, Report, Request, Supervisor};
+use crate::search::{Bound, Certainty, Clock, Depth, Limits, Line, Order, Report, Request, Supervisor};
 
 impl<G: Playable> Session<G> {
     pub(super) fn think(&mut self, go: &Go) {
@@ -27,6 +27,9 @@ impl<G: Playable> Session<G> {
 
     fn best_line(&mut self, game: G, go: &Go) -> Vec<String> {
         let limits = limits_for(&game, go);
+        if let Some(mv) = self.book_answer(&game, go, limits) {
+            return vec![mv];
+        }
         let lines = go.lines.unwrap_or(self.searcher.options.multi_pv as usize);
         let request = Request {
             limits,
@@ -59,6 +62,32 @@ impl<G: Playable> Session<G> {
             format!("searched {} nodes to depth {} in {:?}", report.nodes, report.depth, report.elapsed)
         });
         line
+    }
+
+    fn book_answer(&mut self, game: &G, go: &Go, limits: Limits) -> Option<String> {
+        let awaited = awaited(go, limits);
+        if awaited.stop || go.is_analysis || !go.only_moves.is_empty() || limits.mate.is_some() {
+            return None;
+        }
+        let seed =
+            Some(self.searcher.options.seed).filter(|&seed| seed != 0).map(|seed| seed << 32 ^ self.searches);
+        let found = self.searcher.book_move(game, seed)?;
+        self.searches += 1;
+        let mv = game.move_text(found.mv, self.dialect());
+        self.inbox.send(Event::Notice(format!("book move {mv}")));
+        if let Some(score) = found.score.map(DisplayedScore::Centipawns) {
+            let lines =
+                vec![DisplayedLine { score, bound: Bound::Exact, wdl: None, moves: vec![mv.clone()] }];
+            let depth = found.depth.into();
+            self.inbox.send(Event::Info(Info {
+                depth,
+                selective_depth: depth as usize,
+                lines,
+                ..Info::default()
+            }));
+        }
+        self.inbox.wait_for_release(awaited);
+        Some(mv)
     }
 
     /// Any legal move serves a client better than none.

@@ -7,6 +7,7 @@ pub mod epd;
 pub mod ggf;
 mod items;
 pub mod pgn;
+mod picture;
 mod record;
 pub mod sgf;
 mod suite;
@@ -15,6 +16,7 @@ pub mod tests;
 mod tree;
 
 pub use items::{Items, Sifter, items, map_in_parallel};
+pub use picture::Picture;
 pub use record::{Mark, Record, Recorded, SEAL_TAG, Source, Turn};
 pub use suite::{Answer, Problem, problems};
 pub use tree::{GameTree, Node, NodeId, Syntax};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{GameTree, Items, Node, NodeId, Problem, Syntax, epd};
+use super::{GameTree, Items, Node, NodeId, Picture, Problem, Syntax, epd};
 use crate::game::{Dialect, Game, Notation, NotationError, Side};
 use crate::io::Text;
 
@@ -125,13 +125,27 @@ impl<G: Recorded> Record<G> {
         tree
     }
 
-    /// The annotator and the marked plies, for a format that has no marks.
+    /// The same game in the SGF tree that it was read from, if the record's own tree lacks what is said there.
+    pub fn in_sgf(&self, mut tree: GameTree) -> Option<Self> {
+        let mut nodes = G::sgf_move_nodes(&tree)?.into_iter();
+        let mut turns = self.turns.clone();
+        for turn in &mut turns {
+            turn.node = if G::is_pass(turn.mv) { tree.detached() } else { nodes.next()? };
+        }
+        Some(Self { start: self.start.clone(), turns, tree })
+    }
+
+    /// The annotator and the numbers of the marked moves, for a format that has no marks.
     pub fn annotation(&self) -> Option<String> {
         let mark = |turn: &Turn<_>| {
             Mark::ALL.into_iter().find(|it| self.tree[turn.node].glyphs.contains(&it.glyph()))
         };
-        let marks =
-            (1..).zip(&self.turns).filter_map(|(ply, turn)| Some(format!(" {ply}{}", mark(turn)?.sign())));
+        let mut game = self.start.clone();
+        let marks = self.turns.iter().enumerate().filter_map(|(ply, turn)| {
+            let number = game.move_number(ply);
+            game.replay(turn.mv);
+            Some(format!(" {}{}", number.trim_end_matches('.'), mark(turn)?.sign()))
+        });
         let seal = self.tree.tag(SEAL_TAG).map(|seal| format!(" ({seal})")).unwrap_or_default();
         Some(format!("{}{seal}:{}", self.tree.tag(G::ANNOTATOR_TAG)?, marks.collect::<String>()))
     }
@@ -176,6 +190,11 @@ pub trait Recorded: Notation {
         false
     }
 
+    /// For a game that reads SGF but writes another format, the main line's nodes with a move other than a pass.
+    fn sgf_move_nodes(_tree: &GameTree) -> Option<Vec<NodeId>> {
+        None
+    }
+
     /// Plays a move of a record. Beside the legal ones, that may be a null move, or a foul that ends the game.
     fn replay(&mut self, mv: Self::Move) {
         self.play(mv);
@@ -184,6 +203,11 @@ pub trait Recorded: Notation {
     /// What to tell the user if the last move has lost the game by breaking a rule.
     fn foul(&self) -> Option<&'static str> {
         None
+    }
+
+    /// The empty points on which a rule bars one side from playing.
+    fn forbidden(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// A move as players write it.
@@ -196,7 +220,7 @@ pub trait Recorded: Notation {
         self.parse_move(text)
     }
 
-    /// The number of the next move, which is the record's `ply`th, counted from 0.
+    /// The number of the next move, which is the record's `ply`th, counted from 0. Empty if it has none.
     fn move_number(&self, ply: usize) -> String {
         format!("{}.", ply + 1)
     }
@@ -219,6 +243,11 @@ pub trait Recorded: Notation {
     /// The board as the player of `side` sees it.
     fn board_for(&self, _side: Side) -> String {
         self.diagram(Dialect::Standard)
+    }
+
+    /// The board for a page to draw.
+    fn picture(&self) -> Picture {
+        Picture::Text(self.board_for(Side::First))
     }
 
     /// A start and the moves after it, as someone has typed them.

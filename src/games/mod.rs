@@ -11,6 +11,7 @@ pub mod othello;
 mod record_tests;
 
 use crate::engine::{Catalogue, GameEntry, Roster, SessionRunner};
+use crate::protocol::json::JsonGame;
 use crate::protocol::{GameProtocols, Registry};
 
 /// The one list of the games: a slice of `$kind::of::<Game>()`, the usual game first.
@@ -33,3 +34,4 @@ pub(crate) use for_each_game;
 pub const GAMES: Catalogue = Catalogue(for_each_game!(GameEntry));
 pub const REGISTRY: Registry = Registry(for_each_game!(GameProtocols));
 pub const ROSTER: Roster = for_each_game!(SessionRunner);
+pub const JSON_GAMES: &[JsonGame] = for_each_game!(JsonGame);

@@ -1,6 +1,7 @@
 //! Text in and files out. Every file of a user's is read and written through here.
 
 mod distinct;
+mod interrupt;
 mod lines;
 mod lock;
 pub mod markup;
@@ -13,6 +14,7 @@ pub mod stdout;
 mod text;
 
 pub use distinct::ensure_distinct;
+pub use interrupt::{Interrupt, Interrupted};
 pub use lines::{LineEnd, Lines};
 pub use lock::{InUse, LockedFile};
 pub use output::{Output, file_hash, sibling};

@@ -1,6 +1,7 @@
 //! One client and one engine: lines and events arrive on channels, and a front end answers both.
 
 use std::io::{self, BufRead, Write};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,7 @@ use crossbeam_channel::{Receiver, Select, TryRecvError};
 use super::backlog::{Backlog, Urgent};
 use super::lines::{Line, read_lines};
 use super::outbox::Outbox;
-use super::{Features, Protocol, Registry, UCI, uci};
+use super::{Features, Protocol, Registry, UCI, json, uci};
 use crate::engine::options::Options;
 use crate::engine::queue::{Load, QueueSender, Queued, queue};
 use crate::engine::{Command, Event, Outlook};
@@ -67,6 +68,14 @@ impl Link {
     }
 }
 
+/// What a client speaks.
+#[derive(Clone, Copy)]
+pub enum Language {
+    /// A protocol about one game in progress.
+    Text(&'static Protocol),
+    Json,
+}
+
 /// Why a conversation ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -81,7 +90,7 @@ pub struct Conversation {
     lines: Option<Receiver<Queued<Line>>>,
     /// Read before the protocol was known.
     early_lines: Vec<Line>,
-    outbox: Outbox,
+    outbox: Arc<Outbox>,
     is_closed: fn() -> bool,
     listener_checked: Instant,
 }
@@ -100,21 +109,37 @@ impl Conversation {
                 .try_for_each(|line| sender.send_when_free(line))
         };
         thread::Builder::new().name("reader".into()).spawn(read)?;
-        let (lines, outbox) = (Some(lines), Outbox::start(output)?);
+        let (lines, outbox) = (Some(lines), Arc::new(Outbox::start(output)?));
         Ok(Self { lines, early_lines: Vec::new(), outbox, is_closed, listener_checked: Instant::now() })
+    }
+
+    pub(super) fn outbox(&self) -> Arc<Outbox> {
+        self.outbox.clone()
+    }
+
+    /// `None` once the input has ended, nobody listens, or the caller `gives_up`.
+    pub(super) fn next_line(&mut self, gives_up: impl Fn() -> bool) -> Option<Line> {
+        self.early_lines.pop().or_else(|| self.receive(gives_up))
+    }
+
+    fn receive(&mut self, gives_up: impl Fn() -> bool) -> Option<Line> {
+        while !self.has_lost_listener(None) && !gives_up() {
+            match self.lines.as_ref()?.recv_timeout(LISTENER_CHECK_INTERVAL) {
+                Err(error) if error.is_timeout() => {}
+                received => return Some(received.ok()?.item),
+            }
+        }
+        None
     }
 
     /// Waits for the first line that belongs to a protocol. Without one, the complaints are in UCI.
     /// If a protocol is `assumed`, a line that belongs to none is its own.
-    pub fn detect(&mut self, registry: Registry, assumed: Option<&'static Protocol>) -> &'static Protocol {
-        while !self.has_lost_listener(None)
-            && let Some(lines) = &self.lines
-        {
-            let line = match lines.recv_timeout(LISTENER_CHECK_INTERVAL) {
-                Ok(line) => line.item,
-                Err(error) if error.is_timeout() => continue,
-                Err(_) => break,
-            };
+    pub fn detect(&mut self, registry: Registry, assumed: Option<&'static Protocol>) -> Language {
+        while let Some(line) = self.receive(|| false) {
+            if json::recognises(&line.text) {
+                self.early_lines = vec![line];
+                return Language::Json;
+            }
             let protocol =
                 registry.protocols().into_iter().rfind(|protocol| (protocol.recognises)(&line.text));
             let protocol = protocol.or(assumed.filter(|_| !line.text.is_empty()));
@@ -123,10 +148,10 @@ impl Conversation {
             self.early_lines.truncate(if counts_answers { 0 } else { MAX_EARLY_LINES });
             self.early_lines.push(line);
             if let Some(protocol) = protocol {
-                return protocol;
+                return Language::Text(protocol);
             }
         }
-        &UCI
+        Language::Text(&UCI)
     }
 
     /// Talks until the engine or the client is done. `complaints` are about the `options` that it starts with.
@@ -246,7 +271,7 @@ impl Conversation {
         Ending::EngineFinished
     }
 
-    fn has_lost_listener(&mut self, quit: Option<Instant>) -> bool {
+    pub(super) fn has_lost_listener(&mut self, quit: Option<Instant>) -> bool {
         if self.listener_checked.elapsed() < LISTENER_CHECK_INTERVAL {
             return self.outbox.is_closed();
         }

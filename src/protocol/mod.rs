@@ -4,6 +4,7 @@ mod backlog;
 pub mod client;
 mod conversation;
 pub mod gtp;
+pub mod json;
 mod lines;
 mod outbox;
 mod registry;
@@ -13,7 +14,7 @@ use std::fmt;
 
 pub use self::backlog::Urgent;
 use self::client::{Connect, Control};
-pub use self::conversation::{Conversation, Ending, Frontend, Link};
+pub use self::conversation::{Conversation, Ending, Frontend, Language, Link};
 pub use self::gtp::GTP;
 pub use self::lines::Line;
 pub use self::registry::{GameProtocols, Registry, Spoken};

@@ -29,6 +29,7 @@ pub struct Group {
     /// Best first.
     pub members: Vec<usize>,
     pub anchor: usize,
+    pub anchor_elo: f64,
     /// How many players are beyond its reach: they beat it, directly or not, and never lost a point to it.
     pub players_above: usize,
 }
@@ -116,6 +117,12 @@ impl Ratings {
         Some(())
     }
 
+    /// Gives `anchor` this rating. The anchors of other groups stay at 0.
+    pub fn anchored_at(mut self, anchor: usize, elo: f64) -> Self {
+        self.groups[self.group_of[anchor]].anchor_elo = elo;
+        self
+    }
+
     pub fn group_of(&self, player: usize) -> usize {
         self.group_of[player]
     }
@@ -123,7 +130,8 @@ impl Ratings {
     /// Relative to the anchor of the player's group; `None` for a player alone in one.
     pub fn rating(&self, player: usize) -> Option<Difference> {
         let group = &self.groups[self.group_of[player]];
-        self.difference([player, group.anchor]).filter(|_| group.members.len() > 1)
+        let lead = self.difference([player, group.anchor]).filter(|_| group.members.len() > 1)?;
+        Some(Difference { elo: group.anchor_elo + lead.elo, ..lead })
     }
 
     /// How far the first is above the second; `None` across groups.
@@ -150,6 +158,7 @@ fn groups(count: usize, meetings: &[Meeting], anchor: Option<usize>) -> Vec<Grou
     }
     let reaches = graph::reachability(&took_points);
     let group = |members: Vec<usize>| Group {
+        anchor_elo: 0.0,
         anchor: anchor.filter(|anchor| members.contains(anchor)).unwrap_or(members[0]),
         players_above: (0..count).filter(|&other| reaches[(other, members[0])]).count() - members.len(),
         members,

@@ -1,6 +1,7 @@
 //! What a payoff matrix or a list of games says about the players, and how sure that is.
 
 mod alpha_rank;
+mod betting;
 mod bounds;
 mod elo;
 mod further_games;
@@ -23,28 +24,31 @@ mod trueskill;
 use anyhow::{Result, ensure};
 use skillratings::trueskill::TrueSkillRating;
 
-pub use self::bounds::Bounds;
+pub use self::bounds::{Bounds, Rigour};
 pub use self::elo::Ratings;
-pub use self::further_games::{most_useful_pairing, widest_first};
+pub use self::further_games::{blocking_pairings, widest_first};
 pub use self::joint::Variant;
 pub use self::metrics::{Edges, Metric, Verdict};
 pub use self::nash::Nash;
 pub use self::payoffs::{PayoffTable, Payoffs, constant_sum, point_estimate};
 pub use self::pentanomial::Pentanomial;
 pub use self::results::{GameResult, Imported, Record, Results};
-pub use self::samples::{FIRST_UPDATE, Samples, mean_payoff};
-pub use self::sprt::{Decision, Sprt};
+pub use self::samples::{Samples, mean_payoff};
+pub use self::sprt::{Decision, EloModel, Sprt};
 
 /// Several methods take time in the cube of the number of players.
 pub const MAX_PLAYERS: usize = 500;
+/// In Elo.
+pub const MAX_MARGIN: f64 = 1000.0;
 /// A 95% interval reaches this many standard errors to each side.
 const Z_95: f64 = 1.959964;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// The chance that any verdict is wrong.
-    pub error: f64,
+    pub rigour: Rigour,
     pub anchor: Option<usize>,
+    /// The anchor's rating.
+    pub anchor_elo: f64,
     /// Virtual draws for each pairing that met, in the Elo fit.
     pub prior: f64,
     pub trueskill: bool,
@@ -92,8 +96,9 @@ impl Evaluation {
         let table = PayoffTable { names: results.names.clone(), payoffs: point_estimate(&samples)? };
         let measured = Measured {
             records: results.records(),
-            bounds: Bounds::measured(&samples, settings.error),
-            ratings: Ratings::fit(&samples, settings.anchor, settings.prior)?,
+            bounds: Bounds::measured(&samples, settings.rigour),
+            ratings: Ratings::fit(&samples, settings.anchor, settings.prior)?
+                .anchored_at(settings.anchor.unwrap_or(0), settings.anchor_elo),
             skills: settings.trueskill.then(|| trueskill::rate(results)),
             samples,
         };
@@ -102,7 +107,7 @@ impl Evaluation {
 
     fn new(table: PayoffTable, measured: Option<Measured>, settings: Settings) -> Self {
         let PayoffTable { names, payoffs } = table;
-        let estimate = Bounds::exact(&payoffs);
+        let estimate = Bounds::exact(&payoffs).with_margin(settings.rigour.margin);
         let bounds = measured.as_ref().map_or(&estimate, |measured| &measured.bounds);
         let alpha_scores = |&alpha: &f64| alpha_rank::scores(&payoffs, alpha, settings.population);
         Self {
@@ -118,6 +123,14 @@ impl Evaluation {
             payoffs,
             measured,
         }
+    }
+
+    /// If one player alone has met the others: that player, and its scores against each of them.
+    pub fn gauntlet(&self) -> Option<(usize, Vec<(usize, Pentanomial)>)> {
+        let samples = &self.measured.as_ref()?.samples;
+        let challenger = samples.challenger()?;
+        let opponents = self.standings().into_iter().filter(|&other| samples.count([challenger, other]) > 0);
+        Some((challenger, opponents.map(|other| (other, samples.scores([challenger, other]))).collect()))
     }
 
     pub fn mean_payoff(&self, player: usize) -> f64 {

@@ -46,6 +46,18 @@ fn elo(score: f64) -> Option<f64> {
 }
 
 impl Pentanomial {
+    pub fn of(quarters: &[u8]) -> Self {
+        let mut counts = [0; 5];
+        quarters.iter().for_each(|&score| counts[usize::from(score)] += 1);
+        Self(counts)
+    }
+
+    /// From the opponent's side.
+    pub fn reversed(mut self) -> Self {
+        self.0.reverse();
+        self
+    }
+
     /// `None` before the first pair.
     pub fn summary(&self) -> Option<Summary> {
         const RELIABLE_PAIRS: u64 = 30;
@@ -73,6 +85,13 @@ impl Pentanomial {
             los: standard_error.map(|error| Normal::standard().cdf((score - 0.5) / error)),
             caveat,
         })
+    }
+}
+
+impl fmt::Display for Pentanomial {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Pairs with 0, 1/2, 1, 3/2 and 2 points: {:?}", self.0)?;
+        self.summary().map_or(Ok(()), |summary| write!(out, "\n{summary}"))
     }
 }
 

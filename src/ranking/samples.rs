@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::{GameResult, Results};
+use super::{GameResult, Pentanomial, Results};
 
-/// A pairing's interval is updated at this many samples, and then at each doubling.
-pub const FIRST_UPDATE: usize = 32;
+/// A pairing that needs more samples gets one for so many that it has, so that few are played after the need ends.
+const SAMPLES_PER_FURTHER_PAIR: u64 = 10;
+const MIN_BATCH_PAIRS: u64 = 4;
 /// After so many replays in a row, a pairing is taken to have no new games left.
 const REPLAYS_UNTIL_EXHAUSTED: usize = 32;
 
@@ -100,9 +101,22 @@ impl Samples {
         self.pairings.get(&ordered(players)).map_or(0, |pairing| pairing.quarters.len())
     }
 
-    pub fn pairs_to_next_update(&self, players: [usize; 2]) -> u64 {
-        let count = self.count(players);
-        ((count + 1).next_power_of_two().max(FIRST_UPDATE) - count) as u64
+    /// How many pairs to play before the next look.
+    pub fn next_batch(&self, players: [usize; 2]) -> u64 {
+        (self.count(players) as u64 / SAMPLES_PER_FURTHER_PAIR).max(MIN_BATCH_PAIRS)
+    }
+
+    /// From the side of the first.
+    pub fn scores(&self, players: [usize; 2]) -> Pentanomial {
+        let scores =
+            self.pairings.get(&ordered(players)).map(|it| Pentanomial::of(&it.quarters)).unwrap_or_default();
+        if players == ordered(players) { scores } else { scores.reversed() }
+    }
+
+    /// The player who has met all of several others, none of whom have met each other.
+    pub fn challenger(&self) -> Option<usize> {
+        let plays_all = |player: &usize| self.pairings.keys().all(|players| players.contains(player));
+        (0..self.players).find(plays_all).filter(|_| self.pairings.len() > 1)
     }
 
     pub fn is_exhausted(&self, players: [usize; 2]) -> bool {
@@ -146,7 +160,8 @@ mod tests {
         assert_eq!(samples.pairings().collect::<Vec<_>>(), [([0, 1], &[1, 4][..]), ([1, 2], &[0][..])]);
         let Census { pairs, unpaired_games, games_awaiting_their_pair, .. } = samples.census;
         assert_eq!((pairs, unpaired_games, games_awaiting_their_pair), (2, 1, 1));
-        assert_eq!((samples.unmet(), samples.pairs_to_next_update([1, 0])), (vec![[0, 2]], 30));
+        assert_eq!((samples.unmet(), samples.challenger()), (vec![[0, 2]], Some(1)));
+        assert_eq!(samples.scores([1, 0]), Pentanomial([1, 0, 0, 1, 0]));
     }
 
     #[test]

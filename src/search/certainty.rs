@@ -3,7 +3,9 @@
 use std::fmt;
 
 /// In rising order. Only a game with a known last ply gets beyond an estimate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Certainty {
     /// The evaluation's word at the horizon.
     #[default]

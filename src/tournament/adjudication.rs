@@ -1,8 +1,9 @@
-//! Ending a game whose result both players' scores foretell.
+//! Ending a game whose result is foretold, by both players' scores or by tablebases.
 
 use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::entry::Played;
 
@@ -11,7 +12,7 @@ const USUAL_DRAW_PLIES: usize = 16;
 const USUAL_DRAW_AFTER: usize = 80;
 
 /// Nothing is adjudicated unless asked for. Scores are in hundredths of a pawn or a disc.
-#[derive(Clone, Copy, Debug, Default, clap::Args, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Adjudication")]
 #[serde(deny_unknown_fields)]
 pub struct Adjudication {
@@ -39,6 +40,15 @@ pub struct Adjudication {
     #[arg(long, value_name = "PLIES")]
     #[serde(skip_serializing_if = "Option::is_none")]
     max_plies: Option<NonZeroUsize>,
+    /// End a game once the tablebases in this folder know its result
+    #[arg(long, value_name = "FOLDER")]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_present")]
+    pub tablebases: Option<PathBuf>,
+}
+
+/// Each machine may keep its tables in a place of its own.
+fn as_present<S: Serializer>(folder: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(folder.is_some())
 }
 
 impl Adjudication {

@@ -82,12 +82,24 @@ impl<'a> Duel<'a> {
     }
 
     pub fn live_score(&self) -> String {
+        let elo = self
+            .samples
+            .summary()
+            .and_then(|it| Some(format!(", Elo {:+.0} ± {:.0}", it.elo?, it.elo_margin?)));
+        self.score_with(&elo.unwrap_or_default())
+    }
+
+    fn score_with(&self, figures: &str) -> String {
         let [losses, draws, wins] = self.games;
         let test = self.sprt.as_ref().map(|sprt| {
             let (low, high) = sprt.bounds();
             format!(", LLR {:.2} ({low:.2} to {high:.2})", self.llr)
         });
-        format!("+{wins} ={draws} -{losses}, {:.1}%{}", 100.0 * self.share(), test.unwrap_or_default())
+        format!(
+            "+{wins} ={draws} -{losses}, {:.1}%{figures}{}",
+            100.0 * self.share(),
+            test.unwrap_or_default()
+        )
     }
 
     pub fn to_json(&self) -> Value {
@@ -110,11 +122,8 @@ impl<'a> Duel<'a> {
 
 impl fmt::Display for Duel<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "{} games: {}", self.games.iter().sum::<u64>(), self.live_score())?;
-        writeln!(out, "Pairs with 0, 1/2, 1, 3/2 and 2 points: {:?}", self.samples.0)?;
-        if let Some(summary) = self.samples.summary() {
-            writeln!(out, "{summary}")?;
-        }
+        writeln!(out, "{} games: {}", self.games.iter().sum::<u64>(), self.score_with(""))?;
+        writeln!(out, "{}", self.samples)?;
         if self.replays > 0 {
             writeln!(
                 out,

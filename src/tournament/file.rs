@@ -13,8 +13,9 @@ use crate::engine::{Catalogue, VariantChoice};
 use crate::io::{line_at, read_text};
 use crate::protocol::Registry;
 use crate::protocol::client::Limits;
+use crate::ranking::MAX_MARGIN;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,6 +32,8 @@ pub struct LeagueFile {
     /// The name of the one player who meets all the others.
     pub gauntlet: Option<String>,
     pub extra_games: u32,
+    /// In Elo.
+    pub margin: f64,
     pub seed: Option<u64>,
     pub concurrency: Option<NonZeroU16>,
     pub journal: Option<PathBuf>,
@@ -63,8 +66,12 @@ impl LeagueFile {
             meaning(&player.protocol, |name| registry.protocol(name), at)?;
         }
         let version = file.version.unwrap_or(VERSION);
-        ensure!(version == VERSION, "it has version {version}; this release reads {VERSION}");
-        let players = std::mem::take(&mut file.players).into_iter().map(PlayerSpec::variations);
+        ensure!(
+            (1..=VERSION).contains(&version),
+            "it has version {version}; this release reads up to {VERSION}"
+        );
+        ensure!((0.0..=MAX_MARGIN).contains(&file.margin), "margin must be from 0 to {MAX_MARGIN} Elo");
+        let players = std::mem::take(&mut file.players).into_iter().map(|player| player.variations(registry));
         file.players = players.collect::<Result<Vec<_>>>()?.concat();
         ensure!(file.players.len() >= 2, "a league needs two players or more, each under [[player]]");
         Ok(file)

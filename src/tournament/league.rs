@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use crossbeam_channel::Sender;
@@ -21,10 +22,12 @@ use super::referee::Referee;
 use super::seats::Seats;
 use super::{Adjudication, Fixture, OpeningSource, PlayerSpec, Rulebook, Tally, shared_options};
 use crate::engine::{Catalogue, Variant};
-use crate::io::LockedFile;
+use crate::io::{Interrupt, LockedFile};
 use crate::protocol::client::reaper::Reaper;
 use crate::protocol::client::{Control, Limits};
 use crate::protocol::{Features, Registry};
+
+const INTERRUPT_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Everything that decides how the games go.
 #[derive(Clone)]
@@ -59,10 +62,12 @@ impl Plan {
         }
         let resolve =
             |spec: &PlayerSpec| spec.resolve(self).with_context(|| format!("player {:?}", spec.name()));
+        let open_tablebases = |folder| (self.rulebook.open_tablebases)(&self.folder.join(folder));
         let mut referee = Referee {
             plan: self.clone(),
             players: self.players.iter().map(resolve).collect::<Result<_>>()?,
             openings: (self.rulebook.openings)(self)?,
+            tablebases: self.adjudication.tablebases.as_ref().map(open_tablebases).transpose()?,
             reaper: Reaper::start()?,
             pulse: Pulse::start()?,
         };
@@ -187,11 +192,12 @@ impl League {
     }
 
     /// Plays those of `fixtures` that the journal lacks, `concurrency` at a time, and calls `watch` after each.
-    /// If that breaks, the games in progress are given up.
+    /// If that breaks, or Ctrl-C comes, the games in progress are given up.
     pub fn play(
         &mut self,
         fixtures: impl Iterator<Item = Fixture> + Send,
         concurrency: usize,
+        interrupt: &Interrupt,
         mut watch: impl FnMut(&Tally) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let Self { referee, journal, record, tally, .. } = self;
@@ -210,8 +216,12 @@ impl League {
                 for sender in std::iter::repeat_n(sender, concurrency) {
                     thread::Builder::new().spawn_scoped(scope, move || play_claimed(sender))?;
                 }
-                for entry in finished {
-                    let entry = entry?;
+                while !interrupt.has_come() {
+                    let entry = match finished.recv_timeout(INTERRUPT_CHECK_INTERVAL) {
+                        Ok(entry) => entry?,
+                        Err(error) if error.is_timeout() => continue,
+                        Err(_) => break,
+                    };
                     journal.append(&entry)?;
                     if let Some(record) = record {
                         record.add(&entry)?;
@@ -225,6 +235,9 @@ impl League {
             };
             let result = keep_games();
             is_called_off.store(true, Relaxed);
+            if interrupt.has_come() {
+                referee.reaper.end_all();
+            }
             result
         })
     }

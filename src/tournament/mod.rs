@@ -26,7 +26,7 @@ pub use file::LeagueFile;
 pub use league::{Entrants, League, Plan};
 pub use openings::{OpeningSource, Openings};
 pub use player::PlayerSpec;
-pub use refereed::{Refereed, replayed};
+pub use refereed::{Arbiter, Refereed, replayed};
 pub use rulebook::Rulebook;
 #[cfg(test)]
 pub use rulebook::position;

@@ -33,6 +33,12 @@ pub struct OpeningSource {
     /// A file of openings, drawn in an order that --seed decides
     #[arg(long = "openings", value_name = "FILE")]
     file: Option<PathBuf>,
+    /// Play only so many plies of each of the file's openings
+    #[arg(long = "opening-plies", value_name = "PLIES", requires = "file")]
+    plies: Option<u16>,
+    /// The order in which the file's openings are played [default: random]
+    #[arg(long = "opening-order", value_name = "ORDER", requires = "file")]
+    order: Option<Order>,
     /// Random moves to play first, or after the file's [default: a few without a file, none with one]
     #[arg(long, value_name = "PLIES")]
     random_plies: Option<u8>,
@@ -42,9 +48,16 @@ pub struct OpeningSource {
     sample_size: Option<usize>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Order {
+    Random,
+    Sequential,
+}
+
 impl OpeningSource {
     pub fn sample_of(file: Option<PathBuf>, size: usize) -> Self {
-        Self { file, random_plies: None, sample_size: Some(size) }
+        Self { file, sample_size: Some(size), ..Self::default() }
     }
 }
 
@@ -89,8 +102,9 @@ impl Setup {
 pub struct Openings {
     /// An opening a line: its start, a tab and its moves.
     lines: Mutex<SpooledTempFile>,
-    /// Where each line begins. Shuffled, so that none comes twice before all have come once.
+    /// Where each line begins. Even if they are shuffled, none comes twice before all have come once.
     order: Vec<u64>,
+    is_sequential: bool,
     book_hash: Option<String>,
     pub random_plies: usize,
     seed: u64,
@@ -110,6 +124,7 @@ impl Openings {
         let mut openings = Self {
             lines: Mutex::new(SpooledTempFile::new(MAX_BOOK_BYTES_IN_MEMORY)),
             order: Vec::new(),
+            is_sequential: source.order == Some(Order::Sequential),
             book_hash: None,
             random_plies: source.random_plies.map_or(usual_plies, usize::from),
             seed,
@@ -117,27 +132,33 @@ impl Openings {
             has_set_up_positions: false,
         };
         match &source.file {
-            Some(file) => openings.read::<G>(Text::open(&folder.join(file))?, variant, source.sample_size)?,
+            Some(file) => openings.read::<G>(Text::open(&folder.join(file))?, variant, source)?,
             None => {
                 writeln!(openings.lines.get_mut(), "{}\t", variant.start_text().unwrap_or_default())?;
                 openings.order.push(0);
             }
         }
-        openings.order.shuffle(&mut rng_for(Purpose::Openings, seed, 0));
+        if !openings.is_sequential {
+            openings.order.shuffle(&mut rng_for(Purpose::Openings, seed, 0));
+        }
         Ok(openings)
     }
 
-    fn read<G: Refereed>(&mut self, text: Text, variant: Variant, sample_size: Option<usize>) -> Result<()> {
+    fn read<G: Refereed>(&mut self, text: Text, variant: Variant, choice: &OpeningSource) -> Result<()> {
         let (name, like, own_start) = (text.name().to_owned(), variant.start::<G>(), variant.start_text());
         ensure!(!text.is_binary() || G::holds_games(text.head()), "{name} is not text");
         let usual = G::default().position_text(Dialect::Standard);
         let mut sources = like.split_games(text);
-        if let Some(size) = sample_size {
+        if let Some(size) = choice.sample_size {
             sources =
                 Box::new(sources.sample(&mut rng_for(Purpose::Openings, self.seed, 0), size).into_iter());
         }
         let opening = |(line, source): (_, Result<_>)| {
-            let opening = source.and_then(|source| Setup::of(like.read_source(source)?, &like, &usual));
+            let opening = source.and_then(|source| {
+                let mut record = like.read_source(source)?;
+                record.turns.truncate(choice.plies.map_or(usize::MAX, usize::from));
+                Setup::of(record, &like, &usual)
+            });
             (line, opening.context("the opening is left out"))
         };
         let mut sources = sources.peekable();
@@ -175,7 +196,12 @@ impl Openings {
 
     /// What decides the openings, for the journal.
     pub fn description(&self) -> Value {
-        json!({ "seed": self.seed, "file": self.book_hash, "random_plies": self.random_plies })
+        let mut description =
+            json!({ "seed": self.seed, "file": self.book_hash, "random_plies": self.random_plies });
+        if self.is_sequential {
+            description["order"] = "sequential".into();
+        }
+        description
     }
 
     /// The opening of the pair with this number, which counts from 1.
@@ -211,7 +237,13 @@ mod tests {
         let mut openings = Openings::load::<G>(&OpeningSource::default(), variant, "".as_ref(), 0).unwrap();
         openings.order.clear();
         openings.lines.get_mut().rewind().unwrap();
-        openings.read::<G>(Text::new("book", Cursor::new(text.to_owned())).unwrap(), variant, None).unwrap();
+        openings
+            .read::<G>(
+                Text::new("book", Cursor::new(text.to_owned())).unwrap(),
+                variant,
+                &OpeningSource::default(),
+            )
+            .unwrap();
         let shown = |Setup { start, moves }| format!("{}: {}", start.unwrap_or_default(), moves.join(" "));
         openings.order.iter().map(|&offset| shown(openings.line_at(offset).unwrap())).collect()
     }

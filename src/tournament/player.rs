@@ -21,7 +21,8 @@ use crate::protocol::{Features, Protocol, Registry, UCI};
 
 const OWN_NAME: &str = "Sigmacut";
 /// Options whose file is part of the player.
-const FILE_OPTIONS: [&str; 2] = ["EvalFile", "ProbCutFile"];
+const FILE_OPTIONS: [&str; 3] = ["EvalFile", "ProbCutFile", "BookFile"];
+const LIMIT_KEYS: [&str; 4] = ["tc", "movetime", "depth", "nodes"];
 const MAX_VARIATIONS: usize = 1000;
 
 /// An option's value, which TOML may give as a number or a boolean.
@@ -57,7 +58,7 @@ pub struct PlayerSpec {
     depth: Option<NonZeroU32>,
     nodes: Option<NonZeroU64>,
     options: BTreeMap<String, Setting>,
-    /// Options with several values: the player stands for every combination of them.
+    /// Options or limits with several values: the player stands for every combination of them.
     vary: BTreeMap<String, Vec<Setting>>,
 }
 
@@ -138,7 +139,7 @@ impl PlayerSpec {
     }
 
     /// One player for each combination of the values in `vary`.
-    pub fn variations(mut self) -> Result<Vec<Self>> {
+    pub fn variations(mut self, registry: Registry) -> Result<Vec<Self>> {
         let vary = std::mem::take(&mut self.vary);
         let mut all = vec![self];
         for (option, values) in vary {
@@ -147,10 +148,18 @@ impl PlayerSpec {
             let varied = |base: &Self, value: &Setting| {
                 let mut spec = base.clone();
                 spec.name = Some(format!("{} {option}={}", base.name(), value.0).trim_start().to_owned());
-                spec.options.insert(option.clone(), value.clone());
-                spec
+                if LIMIT_KEYS.contains(&option.as_str()) {
+                    spec.set(&option, &value.0, registry)
+                        .with_context(|| format!("vary {option}={}", value.0))?;
+                } else {
+                    spec.options.insert(option.clone(), value.clone());
+                }
+                Ok(spec)
             };
-            all = all.iter().flat_map(|base| values.iter().map(|value| varied(base, value))).collect();
+            all = all
+                .iter()
+                .flat_map(|base| values.iter().map(|value| varied(base, value)))
+                .collect::<Result<_>>()?;
         }
         Ok(all)
     }
@@ -264,6 +273,8 @@ impl Player {
         let is_unchanged = modified(&self.program) == self.modified;
         ensure!(is_unchanged, "{} changed during the run", self.program.display());
         let mut command = Command::new(&self.program);
+        // A protocol for people has the book on, and the player's own options come later and may put it back.
+        command.args((!self.is_foreign).then_some("--set=OwnBook=false"));
         command.args(&self.identity.args).current_dir(&self.dir);
         Ok(command)
     }

@@ -13,7 +13,7 @@ use super::openings::Openings;
 use super::player::Player;
 use super::pulse::Pulse;
 use super::seats::{Seated, Seats};
-use super::{Fixture, Plan};
+use super::{Arbiter, Fixture, Plan};
 use crate::game::Side;
 use crate::protocol::client::reaper::Reaper;
 use crate::protocol::client::{Fault, GameInProgress, GameResult, Offence, Position, Timer, quoted};
@@ -26,6 +26,7 @@ pub struct Referee {
     pub plan: Plan,
     pub players: Vec<Player>,
     pub openings: Openings,
+    pub tablebases: Option<Arbiter>,
     pub reaper: Reaper,
     pub pulse: Pulse,
 }
@@ -177,7 +178,11 @@ impl Referee {
             let side = game.position.mover();
             let verdict = self.plan.adjudication.verdict(moves);
             let adjudicated = verdict.map(|points| Ending::new(side, points, "adjudication"));
-            if let Some(ending) = Ending::by_rule(&*game.position).or(adjudicated) {
+            let by_tablebases = || {
+                let points = self.tablebases.as_ref()?(game.position.game())?;
+                Some(Ending::new(side, points, "tablebase adjudication"))
+            };
+            if let Some(ending) = Ending::by_rule(&*game.position).or_else(by_tablebases).or(adjudicated) {
                 return Some(ending);
             }
             match self.take_turn(game, drivers[side as usize]) {

@@ -1,14 +1,19 @@
 //! What the referee needs of each game beyond its rules: its openings and its records.
 
+use std::any::Any;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::entry::{Entry, Played};
 use crate::engine::Variant;
 use crate::formats::{Record, Recorded};
 use crate::game::{Dialect, Score, Side};
 use crate::protocol::Protocol;
+
+/// The points of the side to move in a position of the game, if tablebases know them.
+pub type Arbiter = Box<dyn Fn(&dyn Any) -> Option<f64> + Send + Sync>;
 
 pub trait Refereed: Recorded {
     /// What another program speaks unless the user says otherwise.
@@ -49,6 +54,10 @@ pub trait Refereed: Recorded {
     /// Whether `side` could still win by any series of legal moves. If not, its opponent's flag is a draw.
     fn can_win(&self, _side: Side) -> bool {
         true
+    }
+
+    fn open_tablebases(_folder: &Path) -> Result<Arbiter> {
+        bail!("{} has no tablebases", Self::NAME)
     }
 
     /// The rule by which this game is over.

@@ -1,10 +1,12 @@
 //! A [`Refereed`] game without its type, so that the rest of the tournament is compiled once for all games.
 
+use std::any::Any;
+use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::{Entry, Openings, Plan, Refereed};
+use super::{Arbiter, Entry, Openings, Plan, Refereed};
 use crate::engine::{Setup, Variant};
 use crate::formats::Record;
 use crate::game::{Dialect, Outcome, Side};
@@ -22,6 +24,7 @@ pub struct Rulebook {
     pub uci_options: fn(Variant, Dialect) -> Vec<(&'static str, &'static str)>,
     pub openings: fn(&Plan) -> Result<Openings>,
     pub opening: fn(&Openings, u64) -> OpenedGame,
+    pub open_tablebases: fn(&Path) -> Result<Arbiter>,
     /// A game as `--record` writes it.
     pub written: fn(&Entry) -> Result<String>,
     /// Whether a text begins with this game, however it is spelt.
@@ -38,6 +41,7 @@ impl Rulebook {
                 let opening = openings.of_pair::<G>(pair);
                 (opening.clone(), position(opening.position::<G>(), openings.dialect))
             },
+            open_tablebases: G::open_tablebases,
             written: |entry| G::record(entry).map(|record| G::write(&record)),
             is_written_in: is_written_in::<G>,
         }
@@ -64,6 +68,10 @@ struct PositionOf<G> {
 }
 
 impl<G: Refereed> Position for PositionOf<G> {
+    fn game(&self) -> &dyn Any {
+        &self.game
+    }
+
     fn mover(&self) -> Side {
         self.game.side_to_move()
     }

@@ -1,5 +1,6 @@
 //! Learning from self-play: data, weights and ProbCut tables.
 
+pub mod book;
 pub mod datagen;
 pub mod export;
 pub mod jobs;

@@ -1,152 +1,164 @@
 //! `analyze` on whole games.
 
-use std::fs::{self, File};
-use std::io::{Seek, Write};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, VecDeque};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use crossbeam_channel::Receiver;
+use indicatif::ProgressBar;
 use serde_json::json;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::Args;
-use super::presentation::presentation;
-use crate::analysis::{Graph, Review, annotate};
-use crate::cli::common::{Common, Usage};
-use crate::engine::{Playable, Searcher};
-use crate::formats::{Record, Recorded, SEAL_TAG};
-use crate::game::Move;
+use super::checkpoint::Checkpoint;
+use super::inputs::{Input, InputFile, read_games};
+use super::outputs::Outputs;
+use super::reviewers::Reviewers;
+use super::sheet::score_sheet;
+use crate::analysis::{Review, Summary, description};
+use crate::cli::common::{Common, load_assets};
+use crate::engine::options::Options;
+use crate::engine::{Assets, Playable};
 use crate::io::progress::progress_count;
-use crate::io::record_file::{Format, Journal};
-use crate::io::{BLANK_SEAL, Output, ensure_distinct, sibling};
+use crate::io::{printable, sibling};
 use crate::search::Limits;
 
-const REVIEWS: Format = Format { name: "sigmacut-reviews", version: 2 };
+/// Each thread but the first has so many games read ahead for it, so that a long game leaves none idle.
+const GAMES_AHEAD: usize = 8;
 
-/// Reviews the games that `next_game` gives, each with its line.
-pub fn review<G: Playable>(
+pub fn review<'a, G: Playable>(
     common: &Common,
     args: &Args,
-    searcher: &mut Searcher<G>,
     limits: Limits,
-    mut next_game: impl FnMut() -> Result<Option<(u64, Record<G>)>>,
+    files: impl Iterator<Item = Result<(&'a Path, InputFile)>>,
 ) -> Result<()> {
-    let mut files = Files::claim::<G>(args)?;
-    let Some(first) = next_game()? else { return Ok(()) };
-    let Limits { move_time, depth, nodes, .. } = limits;
-    let options: Vec<_> = common.assignments().map(|it| [it.name, it.value]).collect();
-    let settings = json!({ "movetime": move_time.map(|it| it.as_millis() as u64), "depth": depth, "nodes": nodes, "options": options });
-    let output = args.record.as_ref().or(args.graph.as_ref());
-    let mut checkpoint =
-        output.map(|path| Checkpoint::open(sibling(path, ".checkpoint"), &settings)).transpose()?;
-    let (bar, mut next) = (progress_count("moves"), Some(first));
-    while let Some((line, record)) = next {
-        let mut search = || searcher.review(&record, Limits { answers_early: true, ..limits }, || bar.inc(1));
-        let review = match &mut checkpoint {
-            Some(checkpoint) => checkpoint.review_or(&record, search)?,
-            None => search(),
+    let options = common.options()?;
+    let mut run = Run::<G> {
+        common,
+        args,
+        limits,
+        assets: load_assets(&options)?,
+        options,
+        outputs: Outputs::claim::<G>(args)?,
+        checkpoint: None,
+        reviewers: None,
+        pending: VecDeque::new(),
+        games: 0,
+        players: BTreeMap::new(),
+        bar: progress_count("moves"),
+    };
+    let mut unread = 0;
+    for file in files {
+        unread += read_games(common, args, file?, |input| run.take(input))?;
+    }
+    run.finish()?;
+    ensure!(unread == 0, "{unread} of the games could not be read");
+    Ok(())
+}
+
+enum Progress {
+    Waiting,
+    Asked(Receiver<Review>),
+    Recalled(Review),
+}
+
+/// Games come in one at a time, and their reviews go out in the same order.
+struct Run<'a, G: Playable> {
+    common: &'a Common,
+    args: &'a Args,
+    limits: Limits,
+    assets: Assets<G>,
+    options: Options,
+    outputs: Outputs,
+    checkpoint: Option<Checkpoint>,
+    /// Started once it is known whether there is a game for each thread.
+    reviewers: Option<Reviewers<G>>,
+    pending: VecDeque<(Input<G>, Progress)>,
+    games: u64,
+    /// Those whom `--player` names.
+    players: BTreeMap<String, Summary>,
+    bar: ProgressBar,
+}
+
+impl<G: Playable> Run<'_, G> {
+    fn take(&mut self, input: Input<G>) -> Result<()> {
+        if self.games == 0 {
+            self.checkpoint =
+                self.args.outputs().first().map(|path| self.open_checkpoint(path)).transpose()?;
+        }
+        self.games += 1;
+        // A checkpoint is of no more use once it has lacked a game.
+        let is_in_step = self.pending.iter().all(|(_, progress)| matches!(progress, Progress::Recalled(_)));
+        let recalled = match &mut self.checkpoint {
+            Some(checkpoint) if is_in_step => checkpoint.recall(&input.record)?,
+            _ => None,
         };
-        let (value, text) = presentation(line, &record, &review);
-        bar.suspend(|| common.print(&value, text))?;
-        files.add(record, &review).context("cannot write a temporary file")?;
-        next = bar.suspend(&mut next_game)?;
-    }
-    drop(bar);
-    files.finish()?;
-    checkpoint.map_or(Ok(()), Checkpoint::remove)
-}
-
-/// The files that were asked for, each with what it has got so far.
-struct Files {
-    record: Option<(Output, File)>,
-    graph: Option<(Output, Graph)>,
-    is_sealed: bool,
-}
-
-impl Files {
-    fn claim<G: Recorded>(Args { file, record, graph, .. }: &Args) -> Result<Self> {
-        let outputs: Vec<_> = [record, graph].into_iter().filter_map(Option::as_deref).collect();
-        let remedy = "the input, the record and the graph must be different files";
-        ensure_distinct(&outputs, file.as_deref().as_slice())
-            .map_err(|error| Usage(format!("{remedy}: {error}")))?;
-        let record =
-            record.as_ref().map(|path| Output::claim_sealed(path, &format!("a review of {}", G::NAME)));
-        let graph = graph.as_ref().map(|path| Output::claim_sealed(path, "a graph of games"));
-        Ok(Self {
-            record: record.map(|output| anyhow::Ok((output?, tempfile::tempfile()?))).transpose()?,
-            graph: graph.map(|output| anyhow::Ok((output?, Graph::new()?))).transpose()?,
-            is_sealed: false,
-        })
-    }
-
-    fn add<G: Recorded>(&mut self, mut record: Record<G>, review: &Review) -> std::io::Result<()> {
-        if let Some((_, graph)) = &mut self.graph {
-            graph.add(&record, review)?;
+        self.pending.push_back((input, recalled.map_or(Progress::Waiting, Progress::Recalled)));
+        if self.pending.len() > GAMES_AHEAD * (self.options.threads as usize - 1) {
+            self.show_next()
+        } else {
+            Ok(())
         }
-        let Some((_, games)) = &mut self.record else { return Ok(()) };
-        record.tree.remove_tags(&[SEAL_TAG]);
-        if !std::mem::replace(&mut self.is_sealed, true) {
-            record.tree.lead_with_tags(&[(SEAL_TAG, BLANK_SEAL)]);
+    }
+
+    fn open_checkpoint(&self, output: &Path) -> Result<Checkpoint> {
+        let Limits { move_time, depth, nodes, .. } = self.limits;
+        let options: Vec<_> = self.common.assignments().map(|it| [it.name, it.value]).collect();
+        let movetime = move_time.map(|it| it.as_millis() as u64);
+        let settings = json!({ "movetime": movetime, "depth": depth, "nodes": nodes, "options": options });
+        Checkpoint::open(sibling(output, ".checkpoint"), &settings)
+    }
+
+    fn show_next(&mut self) -> Result<()> {
+        let count = self.pending.len().min(self.options.threads as usize);
+        let reviewers = match &mut self.reviewers {
+            Some(reviewers) => reviewers,
+            none => {
+                none.insert(Reviewers::start(&self.assets, &self.options, count, self.limits, &self.bar)?)
+            }
+        };
+        for (input, progress) in self.pending.iter_mut().filter(|it| matches!(it.1, Progress::Waiting)) {
+            *progress = Progress::Asked(reviewers.ask(input.record.clone()));
         }
-        annotate(&mut record, review);
-        games.write_all(G::write(&record).as_bytes())
-    }
-
-    fn finish(self) -> Result<()> {
-        if let Some((mut output, mut games)) = self.record {
-            games.rewind()?;
-            output.write(games)?;
+        let (input, review) = match self.pending.pop_front() {
+            Some((input, Progress::Recalled(review))) => (input, review),
+            Some((input, Progress::Asked(answer))) => {
+                let review = answer.recv().context("a search has failed")?;
+                self.checkpoint.iter_mut().try_for_each(|it| it.keep(&input.record, &review))?;
+                (input, review)
+            }
+            _ => return Ok(()),
+        };
+        let (record, mut value) = (&input.record, description::of_review(&input.record, &review));
+        (value["file"], value["line"]) = (json!(input.file), json!(input.line));
+        self.bar.suspend(|| self.common.print(&value, score_sheet(record, &review)))?;
+        for (name, summary) in record.players().into_iter().zip(Summary::of_game(record, &review)) {
+            if self.args.is_player(&name) {
+                self.players.entry(name).or_default().add(&summary);
+            }
         }
-        self.graph.map_or(Ok(()), |(mut output, graph)| output.write(graph.finish()?))
-    }
-}
-
-/// Keeps the finished reviews until the files are written.
-struct Checkpoint {
-    path: PathBuf,
-    journal: Journal,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-enum Stored {
-    /// With a hash of the game.
-    Version2 {
-        game: u64,
-        review: Review,
-    },
-    Version1(Review),
-}
-
-impl Checkpoint {
-    fn open(path: PathBuf, settings: &impl Serialize) -> Result<Self> {
-        Ok(Self { journal: Journal::open(&path, REVIEWS, settings)?, path })
+        self.outputs.add(input, &review).context("cannot write a temporary file")
     }
 
-    fn review_or<G: Recorded>(
-        &mut self,
-        record: &Record<G>,
-        search: impl FnOnce() -> Review,
-    ) -> Result<Review> {
-        let mut hasher = Xxh3::with_seed(record.start.zobrist_key());
-        record.moves().for_each(|mv| hasher.update(&mv.to_bits().get().to_le_bytes()));
-        let game = hasher.digest();
-        let stored = self.journal.next_if(|bytes| match serde_json::from_slice(bytes).ok()? {
-            Stored::Version2 { game: stored, review } => Some((stored, review)),
-            Stored::Version1(review) => review.fits(record).then_some((game, review)),
-        })?;
-        if let Some((stored, review)) = stored {
-            let shown = self.path.display();
-            ensure!(stored == game, "{shown} was begun with other games; use the same input or another file");
-            return Ok(review);
+    fn finish(mut self) -> Result<()> {
+        while !self.pending.is_empty() {
+            self.show_next()?;
         }
-        let review = search();
-        self.journal.append(&serde_json::to_vec(&Stored::Version2 { game, review: review.clone() })?)?;
-        Ok(review)
-    }
-
-    fn remove(self) -> Result<()> {
-        drop(self.journal);
-        fs::remove_file(&self.path).with_context(|| format!("cannot remove {}", self.path.display()))
+        self.bar.finish_and_clear();
+        if self.games == 0 {
+            ensure!(
+                self.args.player.is_none(),
+                "no game has a player {:?}",
+                self.args.player.as_deref().unwrap_or_default()
+            );
+            return Ok(());
+        }
+        for (name, summary) in &self.players {
+            let games = if summary.games == 1 { "game" } else { "games" };
+            let text = format!("{} in {} {games}: {summary}", printable(name), summary.games);
+            self.common
+                .print(&json!({ "player": name, "games": summary.games, "summary": summary }), text)?;
+        }
+        self.outputs.finish()?;
+        self.checkpoint.map_or(Ok(()), Checkpoint::remove)
     }
 }

@@ -1,26 +1,28 @@
 //! `analyze` on one position, or on a suite of them.
 
-use anyhow::Result;
-use serde_json::{Value, json};
+use std::path::Path;
 
-use super::score_and_mate;
-use crate::cli::common::Common;
+use anyhow::{Result, bail, ensure};
+use serde_json::json;
+
+use super::Contents;
+use super::inputs::InputFile;
+use crate::analysis::description;
+use crate::cli::common::{Common, Usage};
 use crate::engine::{Playable, Searcher};
-use crate::formats::{Answer, Problem};
-use crate::game::Dialect;
+use crate::formats::{Answer, Problem, problems};
 use crate::io::printable;
 use crate::io::progress::progress_count;
-use crate::search::{Certainty, Limits, Line, Report};
+use crate::search::{Certainty, Limits, Line, Request, Unsupervised};
 
 pub fn one<G: Playable>(
     common: &Common,
     searcher: &mut Searcher<G>,
     game: &G,
-    limits: Limits,
-    lines: usize,
+    request: Request<G::Move>,
 ) -> Result<()> {
     common.say(format!("{}\n", game.board_for(game.side_to_move())))?;
-    let report = searcher.search(game, limits, lines);
+    let report = searcher.analyse(game, request, &mut Unsupervised);
     let certainty =
         Some(report.certainty).filter(|&it| it != Certainty::Estimate).map(|it| format!(" ({it})"));
     let heading = format!(
@@ -32,11 +34,40 @@ pub fn one<G: Playable>(
         report.elapsed.as_secs_f64()
     );
     let rows = report.lines.iter().map(|line| format!("\n{}", line_text(searcher, game, line)));
-    common.print(&description(searcher, game, &report), heading + &rows.collect::<String>())
+    common.print(
+        &description::of_search(searcher.evaluator(), game, &report),
+        heading + &rows.collect::<String>(),
+    )
 }
 
-pub fn suite<G: Playable>(
+pub fn suites<'a, G: Playable>(
     common: &Common,
+    searcher: &mut Searcher<G>,
+    limits: Limits,
+    lines: usize,
+    files: impl Iterator<Item = Result<(&'a Path, InputFile)>>,
+) -> Result<()> {
+    let (like, mut unread): (G, _) = (searcher.options.variant.start(), 0);
+    for file in files {
+        let (_, InputFile { text, contents, mut sifter }) = file?;
+        let name = text.name().to_owned();
+        if contents != Contents::Suite {
+            bail!(Usage(format!(
+                "{name} is a file of games among suites; if it is a suite too, say --as suite"
+            )));
+        }
+        let mut problems = problems(&like, text);
+        suite(common, &name, searcher, limits, lines, || sifter.next(&mut problems))?;
+        ensure!(sifter.sound > 0, "{name} holds no position; is --game right?");
+        unread += sifter.bad;
+    }
+    ensure!(unread == 0, "{unread} of the lines could not be read");
+    Ok(())
+}
+
+fn suite<G: Playable>(
+    common: &Common,
+    file: &str,
     searcher: &mut Searcher<G>,
     limits: Limits,
     lines: usize,
@@ -56,9 +87,9 @@ pub fn suite<G: Playable>(
             (right + u64::from(correct == Some(true)), answered + u64::from(correct.is_some()));
         let expected =
             answers.iter().map(|it| answer_text(searcher, game, it)).collect::<Vec<_>>().join(", ");
-        let mut value = description(searcher, game, &report);
+        let mut value = description::of_search(searcher.evaluator(), game, &report);
         (value["line"], value["id"], value["correct"]) = (json!(number), json!(id), json!(correct));
-        value["expected"] = json!(correct.map(|_| &expected));
+        (value["file"], value["expected"]) = (json!(file), json!(correct.map(|_| &expected)));
         let (name, depth) = (printable(id.as_deref().unwrap_or_default()), report.depth);
         let result = correct.map_or("", |is_right| if is_right { "right" } else { "WRONG" });
         let rows: Vec<String> = report.lines.iter().map(|line| line_text(searcher, game, line)).collect();
@@ -98,19 +129,4 @@ fn answer_text<G: Playable>(searcher: &Searcher<G>, game: &G, answer: &Answer<G:
         Answer::Win => "a win".into(),
         &Answer::Margin(margin) => searcher.show(game, margin).signed(),
     }
-}
-
-fn description<G: Playable>(searcher: &Searcher<G>, game: &G, report: &Report<G::Move>) -> Value {
-    let described = |line: &Line<G::Move>| {
-        let ((score, mate), moves) =
-            (score_and_mate(searcher.show(game, line.score)), game.written_moves(&line.moves));
-        json!({ "move": moves.first(), "score": score, "mate": mate, "pv": moves })
-    };
-    let lines: Vec<Value> = report.lines.iter().map(described).collect();
-    json!({
-        "position": game.position_text(Dialect::Standard), "side": G::SIDES[game.side_to_move() as usize],
-        "move": lines[0]["move"], "score": lines[0]["score"], "mate": lines[0]["mate"], "lines": lines,
-        "depth": report.depth, "certainty": report.certainty.to_string(),
-        "foul": game.foul(), "nodes": report.nodes, "seconds": report.elapsed.as_secs_f64(),
-    })
 }

@@ -8,6 +8,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
 
 use self::file::GameFile;
 use super::common::{Common, Usage, load_assets};
@@ -15,7 +18,7 @@ use crate::engine::{ELO_RANGE, FULL_SKILL, Playable, Searcher};
 use crate::formats::Record;
 use crate::game::Side;
 use crate::io::{Lines, printable};
-use crate::search::Limits;
+use crate::search::{Limits, Line};
 use crate::tournament::Refereed;
 
 const EXAMPLES: &str = "\
@@ -26,6 +29,9 @@ Examples:
 const COMMANDS: &str = "Type a move, or: moves, hint, undo, level N, board, resign, quit.";
 /// Full strength.
 const TOP_LEVEL: u64 = 10;
+/// Where no book varies the opening, so many plies are chosen among so many nearly equal moves.
+const VARIED_PLIES: usize = 6;
+const OPENING_CHOICES: usize = 4;
 const MAX_ENTRY_BYTES: usize = 4096;
 
 /// Play against the engine in the terminal
@@ -52,7 +58,8 @@ pub struct Args {
 impl Args {
     pub fn run<G: Playable + Refereed>(self, common: &Common) -> Result<()> {
         ensure!(!common.json, Usage("play is for a person, and has no --json".into()));
-        let (options, game) = (common.options()?, common.position::<G>(self.position.as_deref())?);
+        let (mut options, game) = (common.options()?, common.position::<G>(self.position.as_deref())?);
+        options.own_book |= !options.is_book_chosen;
         ensure!(game.outcome().is_none(), Usage("--position: the game is already over".into()));
         let now = chrono::Utc::now();
         let mut table = Sitting {
@@ -68,6 +75,7 @@ impl Args {
             input: Lines::new(io::stdin().lock(), MAX_ENTRY_BYTES),
             searcher: Searcher::new(&load_assets::<G>(&options)?, options)?,
             record: Record::new(game.clone(), []),
+            varied_plies: if self.position.is_none() { VARIED_PLIES } else { 0 },
             game,
         };
         self.level.into_iter().try_for_each(|level| table.set_level(level))?;
@@ -99,6 +107,7 @@ struct Sitting<'a, G: Playable> {
     limits: Limits,
     seed: u64,
     person: Side,
+    varied_plies: usize,
     game: G,
     record: Record<G>,
     file: GameFile,
@@ -126,7 +135,7 @@ impl<G: Playable + Refereed> Sitting<'_, G> {
                     Break(ending) => break ending,
                 }
             } else {
-                let mv = self.searcher.choose(&self.game, self.limits, 1, self.seed)?.lines[0].moves[0];
+                let mv = self.think()?;
                 self.common.say(format!("Sigmacut plays {}.", self.game.written_move(mv)))?;
                 mv
             };
@@ -136,6 +145,28 @@ impl<G: Playable + Refereed> Sitting<'_, G> {
             self.save(None);
         };
         self.conclude(ending)
+    }
+
+    fn think(&mut self) -> Result<G::Move> {
+        let (game, searcher) = (&self.game, &mut self.searcher);
+        if let Some(found) = searcher.book_move(game, Some(self.seed)) {
+            return Ok(found.mv);
+        }
+        let margin = searcher.variety_margin(game);
+        // A weaker level has its own noise.
+        let is_varied = self.record.turns.len() < self.varied_plies
+            && margin > 0
+            && searcher.options.handicap().is_none();
+        let mut lines =
+            searcher.choose(game, self.limits, if is_varied { OPENING_CHOICES } else { 1 }, self.seed)?.lines;
+        let (best, hundredths) =
+            (lines[0].clone(), |line: &Line<_>| searcher.show(game, line.score).hundredths());
+        let least = hundredths(&best).map(|score| score - margin).filter(|_| is_varied);
+        lines.retain(|line| least.is_some() && hundredths(line) >= least);
+        Ok(lines
+            .choose(&mut ChaCha8Rng::seed_from_u64(self.seed ^ game.zobrist_key()))
+            .unwrap_or(&best)
+            .moves[0])
     }
 
     fn conclude(&mut self, ending: Option<Ending>) -> Result<()> {

@@ -20,6 +20,11 @@ pub const MOVE_KEYS: [&str; 2] = ["B", "W"];
 const GLYPHS: [(&str, &str); 6] =
     [("TE", "1"), ("BM", "1"), ("TE", "2"), ("BM", "2"), ("IT", ""), ("DO", "")];
 
+/// Whether this is one of the glyphs of which SGF allows a move only one.
+pub fn is_move_glyph(glyph: u8) -> bool {
+    (1..=GLYPHS.len()).contains(&glyph.into())
+}
+
 /// A column from the left and a row from the top, both from 0.
 pub type Coordinates = (usize, usize);
 

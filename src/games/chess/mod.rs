@@ -14,6 +14,7 @@ mod notation;
 mod picker;
 mod placement;
 mod playing;
+mod polyglot;
 mod position;
 mod records;
 mod refereeing;

@@ -21,16 +21,22 @@ impl Chess {
 
     /// The board from `side`'s end, with White's men in capitals.
     pub fn drawing(&self, side: Side) -> String {
-        let letter = |square| match self.state().piece_on(square) {
-            ColoredPiece::NONE => '.',
-            piece => fen::LETTERS[piece.index()].into(),
-        };
         let files = File::ALL.map(|file| if side == Side::First { file } else { file.flip() });
         let row = |rank: Rank| {
             let rank = if side == Side::First { rank.flip() } else { rank };
-            format!("{rank} {}\n", files.map(|file| format!(" {}", letter(Square::new(file, rank)))).concat())
+            format!(
+                "{rank} {}\n",
+                files.map(|file| format!(" {}", self.letter(Square::new(file, rank)))).concat()
+            )
         };
         format!("{}  {}", Rank::ALL.map(row).concat(), files.map(|file| format!(" {file}")).concat())
+    }
+
+    pub(super) fn letter(&self, square: Square) -> char {
+        match self.state().piece_on(square) {
+            ColoredPiece::NONE => '.',
+            piece => fen::LETTERS[piece.index()].into(),
+        }
     }
 
     /// A legal move in standard algebraic notation.

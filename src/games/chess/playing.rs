@@ -63,6 +63,9 @@ impl Playable for Chess {
     const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../../weights/chess-probcut.toml");
     const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const BENCH_DEPTH: Depth = 13;
+    /// The curve that Lichess has fitted to its players' games.
+    const HUMAN_WIN_PERCENT: Option<fn(i32) -> f64> =
+        Some(|centipawns| 100.0 / (1.0 + (-0.003_682_08 * f64::from(centipawns)).exp()));
     const OPTIONS: &'static [GameOption] = &[
         CHESS960,
         CONTEMPT,
@@ -99,8 +102,12 @@ impl Playable for Chess {
         });
     }
 
+    fn is_analysing(options: &Options) -> bool {
+        options.is_on(&ANALYSE_MODE)
+    }
+
     fn contempt(&self, evaluator: &Nnue, options: &Options) -> i32 {
-        let centipawns = if options.is_on(&ANALYSE_MODE) { 0 } else { options.number(&CONTEMPT) as i32 };
+        let centipawns = if Self::is_analysing(options) { 0 } else { options.number(&CONTEMPT) as i32 };
         evaluator.network().wdl.score(centipawns, self.material()).0
     }
 

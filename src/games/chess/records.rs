@@ -1,10 +1,13 @@
 //! Chess for players: standard algebraic notation (SAN), EPD and PGN.
 
 use anyhow::{Context, Result, ensure};
+use cozy_chess::{File, Rank, Square};
 
 use super::Chess;
 use super::moves::ChessMove;
-use crate::formats::{GameTree, Items, Node, NodeId, Problem, Record, Recorded, Source, Syntax, epd, pgn};
+use crate::formats::{
+    GameTree, Items, Node, NodeId, Picture, Problem, Record, Recorded, Source, Syntax, epd, pgn,
+};
 use crate::game::{Dialect, Game, Notation, NotationError, Side};
 use crate::io::Text;
 
@@ -62,6 +65,11 @@ impl Recorded for Chess {
 
     fn board_for(&self, side: Side) -> String {
         self.drawing(side)
+    }
+
+    fn picture(&self) -> Picture {
+        let row = |&rank| File::ALL.map(|file| self.letter(Square::new(file, rank))).iter().collect();
+        Picture::Chequered(Rank::ALL.iter().rev().map(row).collect())
     }
 
     /// A FEN or an EPD, moves from the usual start, or both with `moves` between them.

@@ -1,17 +1,21 @@
 //! Chess for the referee.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
 use cozy_chess::{Color, Piece};
 
 use super::Chess;
 use super::playing::CHESS960;
 use super::position::{are_on_one_colour, has_no_mating_material};
+use super::syzygy::Tablebases;
 use crate::engine::Variant;
 use crate::formats::{Record, Recorded};
 use crate::game::{Dialect, Side};
 use crate::protocol::client::Offence;
 use crate::protocol::{Protocol, UCI};
-use crate::tournament::{Entry, Refereed, replayed};
+use crate::search::{MAX_DEPTH, Oracle};
+use crate::tournament::{Arbiter, Entry, Refereed, replayed};
 
 impl Refereed for Chess {
     const PROTOCOL: &'static Protocol = &UCI;
@@ -39,6 +43,15 @@ impl Refereed for Chess {
             let can_be_blocked_in = !are_on_one_colour(bishops) || !(pawns | knights).is_empty();
             !(own & bishops).is_empty() && can_be_blocked_in
         }
+    }
+
+    fn open_tablebases(folder: &Path) -> Result<Arbiter> {
+        let (tablebases, faults) = Tablebases::open(&folder.to_string_lossy());
+        ensure!(faults.is_empty(), "{}", faults.join("; "));
+        Ok(Box::new(move |game| {
+            let (score, _) = tablebases.probe(&mut game.downcast_ref::<Self>()?.clone(), MAX_DEPTH, 0)?;
+            Some(f64::from(score.0.signum() + 1) / 2.0)
+        }))
     }
 
     fn ending(&self) -> &'static str {
@@ -78,7 +91,7 @@ fn tags(entry: &Entry) -> Vec<(&'static str, String)> {
         Some(Offence::Time) => "time forfeit",
         Some(Offence::Crash | Offence::Hang) => "abandoned",
         Some(_) => "rules infraction",
-        None if entry.ending == "adjudication" => "adjudication",
+        None if entry.ending.ends_with("adjudication") => "adjudication",
         None => "normal",
     };
     tags.extend([("PlyCount", entry.all_moves().count().to_string()), ("Termination", termination.into())]);

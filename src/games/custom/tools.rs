@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::search::{LEAD, OwnEvaluation};
 use super::{Custom, Rules};
+use crate::engine::book::Booked;
 use crate::engine::{DisplayedScore, Playable};
 use crate::formats::Recorded;
 use crate::game::{Game, Outcome, Score};
@@ -64,6 +65,8 @@ impl<R: Rules> Calibrated for Custom<R> {
         }
     }
 }
+
+impl<R: Rules> Booked for Custom<R> {}
 
 impl<R: Rules> Recorded for Custom<R> {}
 

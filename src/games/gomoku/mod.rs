@@ -10,6 +10,7 @@ mod picker;
 mod playing;
 mod point;
 mod position;
+pub mod proof;
 mod psq;
 mod records;
 mod refereeing;
@@ -18,6 +19,7 @@ mod risk;
 mod rules;
 pub mod sgf;
 mod stones;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod threats;

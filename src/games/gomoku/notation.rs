@@ -101,11 +101,17 @@ impl Gomoku {
 
     /// The board and its state, with these letters over the columns.
     pub fn diagram_under(&self, columns: impl Iterator<Item = char>) -> String {
+        self.marked_diagram(columns, &[])
+    }
+
+    /// With a `!` on each of the `marked` points.
+    pub(super) fn marked_diagram(&self, columns: impl Iterator<Item = char>, marked: &[Point]) -> String {
         let spaced =
             |letters: &mut dyn Iterator<Item = char>| letters.flat_map(|it| [' ', it]).collect::<String>();
         let mut text = format!("  {}", spaced(&mut columns.take(self.size().width())));
         for (row, number) in self.rows_text().iter().zip((1..=self.size().height()).rev()) {
-            text += &format!("\n{number:2}{}", spaced(&mut row.chars()));
+            let letter = |(x, letter)| if marked.contains(&Point::at(x, number - 1)) { '!' } else { letter };
+            text += &format!("\n{number:2}{}", spaced(&mut row.chars().enumerate().map(letter)));
         }
         let [mover, opponent] =
             [self.side_to_move(), !self.side_to_move()].map(|it| ["Black (X)", "White (O)"][it as usize]);

@@ -50,7 +50,7 @@ fn scrambled(number: usize) -> u64 {
 }
 
 #[inline]
-fn key_of(point: Point, content: Content) -> u64 {
+pub(super) fn key_of(point: Point, content: Content) -> u64 {
     let kind = match content {
         Content::Stone(side) => side as usize,
         Content::Empty => 2,

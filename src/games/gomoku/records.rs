@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow};
 
 use super::notation::PASS;
 use super::{Gomoku, Point, psq, sgf};
-use crate::formats::{GameTree, Items, NodeId, Problem, Record, Recorded, Source, Syntax, epd};
-use crate::game::{Game, Notation};
+use crate::formats::{GameTree, Items, NodeId, Picture, Problem, Record, Recorded, Source, Syntax, epd};
+use crate::game::{Game, Notation, Side};
 use crate::io::Text;
 
 impl Recorded for Gomoku {
@@ -28,6 +28,27 @@ impl Recorded for Gomoku {
         self.is_lost_by_foul().then_some("Black has lost by a forbidden move")
     }
 
+    fn forbidden(&self) -> Vec<String> {
+        self.forbidden_points().filter(|_| !self.is_lost()).map(Point::name).collect()
+    }
+
+    fn board_for(&self, _side: Side) -> String {
+        let forbidden: Vec<Point> = self.forbidden_points().filter(|_| !self.is_lost()).collect();
+        let board = self.marked_diagram('a'.., &forbidden);
+        match forbidden.is_empty() {
+            true => board,
+            false => format!("{board}\nForbidden to Black (!): {}", self.forbidden().join(" ")),
+        }
+    }
+
+    fn picture(&self) -> Picture {
+        let mut rows = self.rows_text();
+        for (x, y) in self.forbidden_points().filter(|_| !self.is_lost()).map(Point::coordinates) {
+            rows[self.size().height() - 1 - y].replace_range(x..=x, "!");
+        }
+        Picture::Stones(rows)
+    }
+
     fn written_move(&self, point: Point) -> String {
         if point == Point::NOWHERE { PASS.into() } else { point.name() }
     }
@@ -37,10 +58,12 @@ impl Recorded for Gomoku {
         start.record_of(moves)
     }
 
-    /// A puzzle lists its stones in any order, so those before the last may fall on forbidden points.
+    /// A puzzle lists its stones in any order, so any of them may seem to fall on a forbidden point.
     fn read_problem(&self, line: &str) -> Result<Problem<Self>> {
         let (position, operations) = epd::split(epd::without_comment(line));
-        Problem::with_operations(self.parse_alike(position)?, operations)
+        let game = self.parse_alike(position)?;
+        let game = if game.is_lost_by_foul() { Self::new(game.stones().clone(), Side::Second) } else { game };
+        Problem::with_operations(game, operations)
     }
 
     fn holds_games(head: &str) -> bool {

@@ -10,10 +10,10 @@ use crate::game::Game;
 
 /// A quick look makes no leap, and gives up after this many moves.
 const QUICK_MOVES: u64 = 200;
-const MAX_FOURS: usize = 100;
+const MAX_FOURS: usize = 250;
 /// Of one position's fours, no more are tried.
 const MAX_CHOICES: usize = 96;
-const FAILURE_SLOTS: usize = 1 << 16;
+const USUAL_FAILURE_BITS: u32 = 16;
 /// Stands for any number of leaps.
 const ANY_LEAPS: u8 = u8::MAX;
 
@@ -21,13 +21,29 @@ const ANY_LEAPS: u8 = u8::MAX;
 type Backwards = Vec<Point>;
 
 /// Positions that have no chain with so many leaps: the key, with that number in its low byte.
-#[derive(Default)]
-pub struct Failures(Vec<u64>);
+pub struct Failures {
+    /// Empty until it is needed.
+    slots: Vec<u64>,
+    bits: u32,
+}
+
+impl Default for Failures {
+    fn default() -> Self {
+        Self::with_bits(USUAL_FAILURE_BITS)
+    }
+}
 
 impl Failures {
+    /// With two to the power of `bits` slots.
+    pub fn with_bits(bits: u32) -> Self {
+        Self { slots: Vec::new(), bits }
+    }
+
     fn slot(&mut self, key: u64) -> &mut u64 {
-        self.0.resize(FAILURE_SLOTS, 0);
-        &mut self.0[(key >> 32) as usize % FAILURE_SLOTS]
+        if self.slots.is_empty() {
+            self.slots = vec![0; 1 << self.bits];
+        }
+        &mut self.slots[(key >> 32) as usize & ((1 << self.bits) - 1)]
     }
 
     fn leaps_ruled_out(&mut self, key: u64) -> Option<u8> {

@@ -2,6 +2,7 @@
 //! What is `inline(always)` here runs inside `dispatch!`, and gets the vector unit only if it is inlined there.
 
 mod board;
+mod book;
 pub mod evaluation;
 pub mod ggf;
 mod gtp;

@@ -17,6 +17,7 @@ impl Playable for Othello {
     const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../../weights/othello-probcut.toml");
     const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
     const BENCH_DEPTH: Depth = 16;
+    const DECISIVE_LEAD: i32 = 6400;
 
     fn embedded_evaluator() -> PatternNet {
         Self::read_evaluator(include_bytes!("../../../weights/othello.net"))

@@ -30,15 +30,12 @@ impl Problem {
 
     /// Whether this is the best score, and the move not one that is given a lower one, if the line has answers.
     pub fn is_solved_by(&self, mv: Option<Square>, score: i32) -> Option<bool> {
-        let is_refuted =
-            self.answers.iter().any(|&(listed, value)| listed.is_some() && listed == mv && value != score);
-        self.best_score().map(|best| best == score && !is_refuted)
+        self.best_score().map(|best| best == score && !self.refutes(mv, score))
     }
-}
 
-impl From<Othello> for Problem {
-    fn from(game: Othello) -> Self {
-        Self { game, answers: Vec::new() }
+    /// Whether the move is given another score.
+    pub fn refutes(&self, mv: Option<Square>, score: i32) -> bool {
+        self.answers.iter().any(|&(listed, value)| listed.is_some() && listed == mv && value != score)
     }
 }
 

@@ -4,7 +4,9 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::{DISC, Othello, Square, ggf, problems as obf, sgf, wthor};
 use crate::formats::ggf::is_ggf;
-use crate::formats::{Answer, GameTree, Items, Problem, Record, Recorded, Source, Syntax, epd};
+use crate::formats::{
+    Answer, GameTree, Items, NodeId, Picture, Problem, Record, Recorded, Source, Syntax, epd,
+};
 use crate::game::{Game, Score};
 use crate::io::Text;
 
@@ -20,6 +22,20 @@ impl Recorded for Othello {
             Some(game) => game == sgf::GAME_TYPE || game.parse::<u32>().is_err() && is_ggf(tree),
             None => tree.tag("SZ") == Some("8") && sgf::read(tree).is_ok(),
         }
+    }
+
+    fn sgf_move_nodes(tree: &GameTree) -> Option<Vec<NodeId>> {
+        (!is_ggf(tree)).then(|| tree.main_moves().filter(|&node| !sgf::is_pass(&tree[node].mv)).collect())
+    }
+
+    /// As on a score sheet, where the sixtieth fills the board and a pass has no number.
+    fn move_number(&self, _ply: usize) -> String {
+        if self.must_pass() { String::new() } else { format!("{}.", 61_u32.saturating_sub(self.empties())) }
+    }
+
+    fn picture(&self) -> Picture {
+        let squares = self.squares_text(['X', 'O', '.']);
+        Picture::Discs((0..8).map(|row| squares[8 * row..][..8].into()).collect())
     }
 
     fn read_line(&self, text: &str) -> Result<Record<Self>> {

@@ -22,6 +22,10 @@ pub fn read(tree: &GameTree) -> Result<Record<Othello>> {
     replay(tree, is_flipped).or_else(|cause| replay(tree, !is_flipped).map_err(|_| cause))
 }
 
+pub fn is_pass(name: &str) -> bool {
+    matches!(name, "" | "tt") || Square::named(name) == Some(Square::PASS)
+}
+
 fn replay(tree: &GameTree, is_flipped: bool) -> Result<Record<Othello>> {
     let square = |(column, row): sgf::Coordinates| {
         (column < 8 && row < 8).then(|| Square::at(8 * if is_flipped { 7 - row } else { row } + column))
@@ -41,7 +45,7 @@ fn replay(tree: &GameTree, is_flipped: bool) -> Result<Record<Othello>> {
     record.tree.add_tags(tree.tags(GAME_INFO));
     for node in tree.main_moves().map(|node| &tree[node]) {
         let mv = match node.mv.as_str() {
-            "" | "tt" => Some(Square::PASS),
+            name if is_pass(name) => Some(Square::PASS),
             name => sgf::point(name).and_then(square).or_else(|| Square::named(name)),
         };
         let is_move = record.extend(&mut game, mv.with_context(|| format!("{:?} is no square", node.mv))?)?;

@@ -39,6 +39,8 @@ pub struct Terms<'a> {
 
 /// A position of any game, with moves as text, so that the clients and the referee are compiled once.
 pub trait Position {
+    fn game(&self) -> &dyn std::any::Any;
+
     fn mover(&self) -> Side;
 
     fn side_name(&self, side: Side) -> &'static str;

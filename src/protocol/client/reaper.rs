@@ -40,6 +40,11 @@ impl Reaper {
         let _ = child.wait();
     }
 
+    /// Ends every program that is running, however long it meant to think.
+    pub fn end_all(&self) {
+        drop(self.0.lock().stdin.take());
+    }
+
     fn tell(&self, sign: char, child: &Child) {
         // Games can go on without a reaper.
         if let Some(input) = &mut self.0.lock().stdin {

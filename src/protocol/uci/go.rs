@@ -117,6 +117,7 @@ mod tests {
             lines: None,
             infinite: true,
             ponder: true,
+            is_analysis: false,
             received: go.received,
         };
         assert_eq!(go, expected);

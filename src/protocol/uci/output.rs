@@ -25,7 +25,7 @@ pub fn identity(options: &Options) -> String {
 fn declaration(name: String, value: Value) -> UciOptionConfig {
     match value {
         Value::Number { value, min, max } => {
-            let [default, min, max] = [value, min, max].map(|number| Some(number as i64));
+            let [default, min, max] = [value, min, max].map(|number| Some(number));
             UciOptionConfig::Spin { name, default, min, max }
         }
         Value::Switch(on) => UciOptionConfig::Check { name, default: Some(on) },
@@ -62,6 +62,9 @@ pub fn render(event: Event) -> String {
         Event::BestMove { mv, ponder } => {
             let ponder = ponder.map(|mv| format!(" ponder {mv}")).unwrap_or_default();
             format!("bestmove {}{ponder}", mv.as_deref().unwrap_or("(none)"))
+        }
+        Event::Book(moves) => {
+            lines(moves.iter().map(|(mv, score, _)| UciMessage::info_string(format!("book {mv} {score}"))))
         }
         Event::Notice(message) => info_string("", &message),
         Event::Warning(message) => info_string("WARNING ", &message),

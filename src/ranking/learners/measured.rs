@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::moves::Moves;
 use super::walk::Walker;
 use super::{Plan, Run, Status, learn_exact};
-use crate::ranking::{Bounds, Results, Samples, Variant, point_estimate, widest_first};
+use crate::ranking::{Bounds, Results, Rigour, Samples, Variant, point_estimate, widest_first};
 
 /// Where the learners get their games.
 pub trait Arena {
@@ -18,10 +18,10 @@ pub trait Arena {
 }
 
 /// Each variant's runs. They take turns, so that one stuck on a tie cannot spend the others' budget.
-pub fn learn_measured(arena: &mut dyn Arena, plan: &Plan, error: f64) -> Result<Vec<Run>> {
-    let knowledge = Knowledge::of(&arena.results(), error);
+pub fn learn_measured(arena: &mut dyn Arena, plan: &Plan, rigour: Rigour) -> Result<Vec<Run>> {
+    let knowledge = Knowledge::of(&arena.results(), rigour);
     let strategies = knowledge.samples.players;
-    let mut explorer = Explorer { arena, error, knowledge, refused: HashSet::new() };
+    let mut explorer = Explorer { arena, rigour, knowledge, refused: HashSet::new() };
     let walkers = plan.variants.iter().flat_map(|&variant| plan.walkers(variant, strategies));
     let mut walkers: Vec<(Walker, Status)> = walkers.map(|walker| (walker, Status::OutOfEpisodes)).collect();
     while walkers.iter().any(|(walker, _)| !walker.is_done()) {
@@ -52,9 +52,9 @@ struct Knowledge {
 }
 
 impl Knowledge {
-    fn of(results: &Results, error: f64) -> Self {
+    fn of(results: &Results, rigour: Rigour) -> Self {
         let samples = Samples::of(results);
-        let bounds = Bounds::measured(&samples, error);
+        let bounds = Bounds::measured(&samples, rigour);
         let moves = [Variant::Strict, Variant::Weak].map(|variant| Moves::new(variant, &bounds));
         Self { samples, bounds, moves }
     }
@@ -66,9 +66,9 @@ impl Knowledge {
 
 struct Explorer<'a> {
     arena: &'a mut dyn Arena,
-    error: f64,
+    rigour: Rigour,
     knowledge: Knowledge,
-    /// The pairings whose next update is beyond the budget, which never grows.
+    /// The pairings whose next batch is beyond the budget, which never grows.
     refused: HashSet<[usize; 2]>,
 }
 
@@ -97,7 +97,7 @@ impl Explorer<'_> {
         Ok(obstacle)
     }
 
-    /// Brings the widest entry that the walker's step depends on to its next update, or says why not.
+    /// Plays a batch for the widest entry that the walker's step depends on, or says why not.
     fn play_for(&mut self, walker: &Walker) -> Result<Option<Status>> {
         let (own, opponent) = walker.facing();
         let Knowledge { samples, bounds, .. } = &self.knowledge;
@@ -107,10 +107,8 @@ impl Explorer<'_> {
         pairings.retain(|&players| !samples.is_exhausted(players));
         let reason = if pairings.is_empty() { Status::OutOfOpenings } else { Status::OutOfBudget };
         for players in pairings {
-            if !self.refused.contains(&players)
-                && self.arena.play(players, samples.pairs_to_next_update(players))?
-            {
-                self.knowledge = Knowledge::of(&self.arena.results(), self.error);
+            if !self.refused.contains(&players) && self.arena.play(players, samples.next_batch(players))? {
+                self.knowledge = Knowledge::of(&self.arena.results(), self.rigour);
                 return Ok(None);
             }
             self.refused.insert(players);

@@ -1,5 +1,6 @@
 //! The moves that a variant certainly or possibly allows, given bounds on the payoffs.
 
+use std::borrow::Cow;
 use std::slice;
 
 use super::State;
@@ -30,17 +31,17 @@ impl Moves {
     }
 
     /// What `own` may become against `opponent`, itself included if it may stay. Never empty.
-    pub fn possible(&self, own: usize, opponent: usize) -> &[usize] {
+    pub fn possible(&self, own: usize, opponent: usize) -> Cow<'_, [usize]> {
         let replies = &self.replies[opponent];
+        let is_as_good = |&reply: &usize| self.bounds.is_possibly_as_good(reply, own, opponent);
         match self.variant {
             Variant::Strict if self.best_responses.certain[(opponent, own)] => slice::from_ref(
                 replies.iter().find(|&&reply| reply == own).expect("what is certain is possible"),
-            ),
-            Variant::Strict => replies,
-            Variant::Weak => {
-                &replies[..replies
-                    .partition_point(|&reply| self.bounds.is_possibly_as_good(reply, own, opponent))]
-            }
+            )
+            .into(),
+            Variant::Strict => replies.into(),
+            Variant::Weak if self.bounds.has_margin() => replies.iter().copied().filter(is_as_good).collect(),
+            Variant::Weak => replies[..replies.partition_point(is_as_good)].into(),
         }
     }
 
@@ -48,7 +49,7 @@ impl Moves {
         match self.variant {
             Variant::Strict => {
                 self.best_responses.certain[(opponent, next)]
-                    && (next == own || !self.bounds.is_possibly_as_good(own, next, opponent))
+                    && (next == own || !self.best_responses.possible[(opponent, own)])
             }
             Variant::Weak => self.bounds.is_certainly_as_good(next, own, opponent),
         }
@@ -56,11 +57,13 @@ impl Moves {
 
     /// The strategies whose payoffs against `opponent` must be known better before all moves of `own` are.
     pub fn contenders(&self, own: usize, opponent: usize) -> Vec<usize> {
-        let possible = self.possible(own, opponent).iter().copied();
-        let mut contenders: Vec<usize> =
-            possible.filter(|&next| !self.is_certain(own, next, opponent)).collect();
+        let mut contenders = self.possible(own, opponent).into_owned();
+        contenders.retain(|&next| !self.is_certain(own, next, opponent));
         if self.variant == Variant::Weak && !contenders.is_empty() {
             contenders.push(own);
+        } else if self.bounds.has_margin() && !contenders.is_empty() {
+            // A tie is known only once the best of the rivals is.
+            contenders.clone_from(&self.replies[opponent]);
         }
         contenders.sort_unstable();
         contenders

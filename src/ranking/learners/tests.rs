@@ -82,7 +82,7 @@ impl Simulated {
     }
 
     fn learn(&mut self, start: State) -> Vec<Run> {
-        learn_measured(self, &plan(Some(start), 0), 0.05).unwrap()
+        learn_measured(self, &plan(Some(start), 0), crate::ranking::tests::RIGOUR).unwrap()
     }
 }
 

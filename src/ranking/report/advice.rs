@@ -38,7 +38,7 @@ fn sole_choice(evaluation: &Evaluation, player: usize) -> String {
         "wherever one starts, switching to the best response ends there"
     };
     let certainty = match evaluation.measured {
-        Some(_) => format!(" ({} confidence)", confidence(evaluation.settings.error)),
+        Some(_) => format!(" ({} confidence)", confidence(evaluation.settings.rigour.error)),
         None => String::new(),
     };
     format!("Pick {name}: {reason}{certainty}.")
@@ -50,6 +50,12 @@ fn safest_choice(evaluation: &Evaluation, preferred: &[usize]) -> (Option<usize>
     let ranked = evaluation.standings().into_iter().filter(|player| preferred.contains(player));
     let pick = ranked.min_by(|&a, &b| evaluation.worst_payoff(b).total_cmp(&evaluation.worst_payoff(a)));
     let pick = pick.expect("a digraph has a sink");
+    if preferred.iter().all(|&player| evaluation.best_dominating.edges.certain[(player, player)]) {
+        return (
+            Some(pick),
+            format!("No single player is best. Pick {}: none has a better worst case.", names.one(pick)),
+        );
+    }
     let basis = if evaluation.measured.is_some() { "by the mean scores so far" } else { "of these" };
     let mut text = format!(
         "No single player is best: {} are each a best response to one of them. Against an unknown opponent, \

@@ -2,7 +2,7 @@
 
 use super::words::{Names, confidence, counted, list};
 use crate::io::printable;
-use crate::ranking::{Evaluation, FIRST_UPDATE, Measured, Samples, Verdict};
+use crate::ranking::{Evaluation, Measured, Samples, Verdict};
 
 const TRUESKILL_NOTE: &str = "TrueSkill is a trade mark of Microsoft, which also has patents on the method. \
     The figure is mu - 3 sigma, and depends on the order of the games.";
@@ -17,7 +17,7 @@ pub fn overview(evaluation: &Evaluation) -> String {
         counted(census.games, "game"),
         counted(census.pairs, "colour-swapped pair"),
         counted(census.unpaired_games, "unpaired game"),
-        confidence(evaluation.settings.error)
+        confidence(evaluation.settings.rigour.error)
     )
 }
 
@@ -66,19 +66,10 @@ fn on_samples(evaluation: &Evaluation, samples: &Samples) -> Vec<String> {
             list(unmet.iter().map(|&[a, b]| format!("{} v {}", names.one(a), names.one(b))))
         ));
     }
-    let too_short = samples.pairings().filter(|(_, scores)| scores.len() < FIRST_UPDATE).count();
-    if too_short > 0 {
-        notes.push(format!(
-            "{} had fewer than {FIRST_UPDATE} samples, too few to count towards a verdict.",
-            counted(too_short, "pairing")
-        ));
-    }
     if evaluation.best_dominating.verdicts.contains(&Verdict::Undecided) {
-        notes.push(
-            "More games can settle undecided verdicts, but never a true tie. Telling apart players 50 Elo from each \
-             other takes some 2,000 pairs a pairing, and 20 Elo some 16,000."
-                .into(),
-        );
+        let for_ties =
+            if evaluation.settings.rigour.margin > 0.0 { "" } else { " A true tie needs --margin too." };
+        notes.push(format!("More games can settle what is undecided; `league --extra-games` plays them where they are needed.{for_ties}"));
     }
     notes
 }

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::advice::advice;
+use super::answer::answer;
 use super::caveats::caveats;
 use super::words::Names;
-use crate::ranking::{Evaluation, Measured, Metric, Payoffs, Verdict};
+use crate::ranking::{Evaluation, Measured, Metric, Payoffs, Pentanomial, Verdict};
 
 pub fn object(evaluation: &Evaluation) -> Value {
     let (names, settings, advice) = (Names(&evaluation.names), &evaluation.settings, advice(evaluation));
@@ -27,6 +28,9 @@ pub fn object(evaluation: &Evaluation) -> Value {
             "best_dominating": verdicts(&evaluation.best_dominating, names),
             "non_dominated": verdicts(&evaluation.non_dominated, names),
         },
+        "answer": answer(evaluation),
+        "is_decided": !evaluation.best_dominating.verdicts.contains(&Verdict::Undecided),
+        "gauntlet": gauntlet(evaluation),
         "advice": {
             "pick": advice.pick.map(|player| &evaluation.names[player]),
             "is_sole_choice": advice.is_sole_choice,
@@ -39,6 +43,14 @@ pub fn object(evaluation: &Evaluation) -> Value {
         "measured": evaluation.measured.as_ref().map(|measured| measurements(evaluation, measured)),
         "notes": caveats(evaluation),
     })
+}
+
+fn gauntlet(evaluation: &Evaluation) -> Option<Value> {
+    let (challenger, opponents) = evaluation.gauntlet()?;
+    let described = |(opponent, scores): (usize, Pentanomial)| json!({ "name": evaluation.names[opponent], "pairs": scores, "summary": scores.summary() });
+    Some(
+        json!({ "player": evaluation.names[challenger], "opponents": Value::from_iter(opponents.into_iter().map(described)) }),
+    )
 }
 
 fn rows(payoffs: &Payoffs) -> Value {
@@ -92,7 +104,8 @@ fn measurements(evaluation: &Evaluation, measured: &Measured) -> Value {
         |group| json!({ "members": names.raw(&group.members), "anchor": evaluation.names[group.anchor] }),
     );
     json!({
-        "error": evaluation.settings.error,
+        "error": evaluation.settings.rigour.error,
+        "margin": evaluation.settings.rigour.margin,
         "counts": samples.census,
         "samples": Value::from_iter(counts),
         "lower": rows(&bounds.lower),

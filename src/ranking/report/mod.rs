@@ -1,6 +1,7 @@
 //! Evaluations and self-play runs as terminal text, JSON and HTML.
 
 mod advice;
+mod answer;
 mod caveats;
 pub mod html;
 pub mod json;

@@ -1,5 +1,7 @@
 //! The tables that the terminal and the HTML report share. Their rows are in the order of the standings.
 
+use std::collections::HashMap;
+
 use super::advice::metrics;
 use super::words::{amount, percent};
 use crate::io::printable;
@@ -105,4 +107,19 @@ pub fn mixtures(evaluation: &Evaluation) -> (String, Vec<Column>) {
     let methods = if evaluation.nash.is_ok() { "Nash averaging and alpha-Rank" } else { "alpha-Rank" };
     let label = if evaluation.measured.is_some() { "point estimates; " } else { "" };
     (format!("{methods} ({label}population {})", evaluation.settings.population), table.columns)
+}
+
+/// A gauntlet's results against each opponent, with a title.
+pub fn gauntlet(evaluation: &Evaluation) -> Option<(String, Vec<Column>)> {
+    let (challenger, opponents) = evaluation.gauntlet()?;
+    let summaries: HashMap<_, _> =
+        opponents.iter().filter_map(|&(player, it)| Some((player, it.summary()?))).collect();
+    let mut table =
+        TextTable { order: opponents.iter().map(|&(player, _)| player).collect(), columns: Vec::new() };
+    table.add("Opponent", Kind::Name, |player| printable(&evaluation.names[player]));
+    table.add("Samples", Kind::Number, |player| summaries[&player].pairs.to_string());
+    table.add("Score", Kind::Number, |player| percent(summaries[&player].score));
+    table.add_numbers("Elo", |player| Some(format!("{:+.1}", summaries[&player].elo?)));
+    table.add_numbers("±", |player| Some(format!("{:.1}", summaries[&player].elo_margin?)));
+    Some((format!("{} against each opponent", printable(&evaluation.names[challenger])), table.columns))
 }

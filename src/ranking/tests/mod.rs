@@ -8,12 +8,15 @@ mod simulation;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::{GameResult, PayoffTable, Payoffs, Results, Settings};
+use super::{GameResult, PayoffTable, Payoffs, Results, Rigour, Settings};
+
+pub const RIGOUR: Rigour = Rigour { error: 0.05, margin: 0.0 };
 
 pub fn settings() -> Settings {
     Settings {
-        error: 0.05,
+        rigour: RIGOUR,
         anchor: None,
+        anchor_elo: 0.0,
         prior: 0.0,
         trueskill: true,
         log_odds: false,

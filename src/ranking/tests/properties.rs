@@ -167,7 +167,7 @@ proptest! {
         slack in prop::collection::vec(prop::sample::select(vec![0.0, 0.0, 0.5, 1.0, 20.0]), 72),
     ) {
         let slack = |start: usize| Payoffs::from_fn(truth.nrows(), truth.nrows(), |a, b| slack[start + 6 * a + b]);
-        let bounds = Bounds { lower: &truth - slack(0), upper: &truth + slack(36) };
+        let bounds = Bounds::between(&truth - slack(0), &truth + slack(36));
         for edges in [Edges::best_response, Edges::non_dominated] {
             let metric = Metric::new(edges, &Bounds::exact(&truth), &bounds);
             let members = metric.sink_members();

@@ -5,12 +5,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::super::pentanomial::NELO_PER_DEVIATION;
 use super::super::*;
-use super::{add_pair, ladder, matrix, play, random_quarters, without_games};
-
-const ERROR: f64 = 0.05;
+use super::{RIGOUR, add_pair, ladder, matrix, play, random_quarters, without_games};
 
 fn metrics(truth: &Payoffs, results: &Results) -> [Metric; 2] {
-    let bounds = Bounds::measured(&Samples::of(results), ERROR);
+    let bounds = Bounds::measured(&Samples::of(results), RIGOUR);
     [Edges::best_response, Edges::non_dominated]
         .map(|edges| Metric::new(edges, &Bounds::exact(truth), &bounds))
 }
@@ -33,11 +31,11 @@ fn verdicts_are_reached_and_are_wrong_no_more_often_than_stated_however_often_on
     for league in 0..LEAGUES {
         let (truth, mut results) = (random_truth(league, &mut rng), without_games(4));
         let (mut is_wrong, mut is_missed) = (false, false);
-        for pairs in [32, 32, 64, 128, 256, 512] {
+        for pairs in [1, 1, 2, 2, 2, 4, 4, 8, 8, 32, 64, 128, 256] {
             for players in [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]] {
                 play(&mut results, &truth, players, pairs, &mut rng);
             }
-            is_missed |= (Bounds::measured(&Samples::of(&results), ERROR).upper - &truth).min() < 0.0;
+            is_missed |= (Bounds::measured(&Samples::of(&results), RIGOUR).upper - &truth).min() < 0.0;
             for metric in metrics(&truth, &results) {
                 let members = metric.sink_members();
                 is_wrong |=
@@ -51,7 +49,7 @@ fn verdicts_are_reached_and_are_wrong_no_more_often_than_stated_however_often_on
         last_verdicts.extend(metrics(&truth, &results).into_iter().flat_map(|metric| metric.verdicts));
     }
     assert!(
-        wrong_leagues <= missed_leagues && missed_leagues as f64 <= ERROR * LEAGUES as f64,
+        wrong_leagues <= missed_leagues && missed_leagues as f64 <= RIGOUR.error * LEAGUES as f64,
         "{missed_leagues}"
     );
     for verdict in [Verdict::Preferred, Verdict::Excluded] {
@@ -61,52 +59,101 @@ fn verdicts_are_reached_and_are_wrong_no_more_often_than_stated_however_often_on
 }
 
 #[test]
-fn an_interval_has_the_bernstein_width_and_moves_only_at_an_update() {
-    let mut results = without_games(3);
-    let mut upper_after = |pairs: usize| {
-        (results.games.len() / 2..pairs).for_each(|pair| add_pair(&mut results, [0, 1], [1, 3][pair % 2]));
-        Bounds::measured(&Samples::of(&results), ERROR).upper[(0, 1)]
+fn a_look_after_every_pair_misses_a_true_tie_no_more_often_than_stated() {
+    let mut rng = ChaCha8Rng::seed_from_u64(6);
+    let errs = |_: &usize| {
+        let mut scores = Pentanomial::default();
+        (0..150).any(|_| {
+            scores.0[2 * rng.random_range(0..3)] += 1;
+            betting::lower_bound(scores, 0.2) > 0.5
+        })
     };
-    assert_eq!(upper_after(31), 0.5);
-    // At the third update of one pairing in three, g = ln 2880 and v = 8 / 127.
-    let at_update = upper_after(128);
-    assert!((at_update - 0.234_893).abs() < 1e-5, "{at_update}");
-    assert_eq!(upper_after(255), at_update);
-    assert!(upper_after(256) < at_update);
+    let misses = (0..100).filter(errs).count();
+    assert!((3..=20).contains(&misses), "{misses}");
+}
+
+/// Plays where the games are needed, and returns the best-dominating verdicts with the number of games.
+fn league(truth: &Payoffs, rigour: Rigour, max_games: usize, rng: &mut ChaCha8Rng) -> (Vec<Verdict>, usize) {
+    let mut results = without_games(truth.nrows());
+    loop {
+        let pairs_left = (max_games - results.games.len()) as u64 / 2;
+        let round = blocking_pairings(&results, rigour, pairs_left, |_| true).unwrap();
+        if round.is_empty() {
+            let bounds = Bounds::measured(&Samples::of(&results), rigour);
+            return (Edges::best_response(&bounds).verdicts(), results.games.len());
+        }
+        round.into_iter().for_each(|(players, pairs)| play(&mut results, truth, players, pairs, rng));
+    }
 }
 
 #[test]
-fn further_games_settle_the_verdicts_and_go_where_the_doubt_is() {
+fn a_player_with_two_percent_of_forty_games_against_each_of_two_others_is_excluded() {
+    let mut results = without_games(3);
+    for pair in 0..20 {
+        add_pair(&mut results, [0, 1], pair % 5);
+        [0, 1]
+            .into_iter()
+            .for_each(|other| add_pair(&mut results, [2, other], if pair == 7 { 2 } else { 0 }));
+    }
+    let verdicts = Evaluation::of_results(&results, super::settings()).unwrap().best_dominating.verdicts;
+    assert_eq!(verdicts, [Verdict::Undecided, Verdict::Undecided, Verdict::Excluded]);
+}
+
+#[test]
+fn players_a_hundred_elo_apart_are_decided_within_four_hundred_games_without_a_draw() {
+    let mut rng = ChaCha8Rng::seed_from_u64(7);
+    let is_decided = |_: &usize| {
+        let mut results = without_games(2);
+        (0..10).any(|_| {
+            (0..20).for_each(|_| {
+                add_pair(&mut results, [0, 1], 2 * (0..2).filter(|_| rng.random_bool(0.64)).count())
+            });
+            Bounds::measured(&Samples::of(&results), RIGOUR).lower[(0, 1)] > 0.0
+        })
+    };
+    assert!((0..200).filter(is_decided).count() >= 180);
+}
+
+#[test]
+fn further_games_settle_a_ladder_or_a_cycle_and_leave_the_losers_ties_alone() {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
-    let (truth, mut results) = (ladder(&[1.5, 0.0, 0.0, 0.0]), without_games(4));
-    while let Some((players, pairs)) = most_useful_pairing(&results, ERROR, 10_000, |_| true) {
-        play(&mut results, &truth, players, pairs, &mut rng);
-    }
+    let (verdicts, games) = league(&ladder(&[1.5, 0.0, 0.0, 0.0]), RIGOUR, 20_000, &mut rng);
     assert!(
-        metrics(&truth, &results).iter().all(|metric| metric.with_verdict(Verdict::Excluded) == [1, 2, 3])
+        verdicts[0] == Verdict::Preferred && verdicts[1..] == [Verdict::Excluded; 3] && games < 600,
+        "{games}"
     );
-    assert!(results.games.len() < 12_000, "the ties among the losers need not be resolved");
+    let cycle = matrix([
+        [0.0, 0.2, -0.2, 0.3],
+        [-0.2, 0.0, 0.2, 0.3],
+        [0.2, -0.2, 0.0, 0.3],
+        [-0.3, -0.3, -0.3, 0.0],
+    ]);
+    let (verdicts, games) = league(&cycle, RIGOUR, 20_000, &mut rng);
+    assert!(
+        verdicts[..3] == [Verdict::Preferred; 3] && verdicts[3] == Verdict::Excluded && games < 1500,
+        "{games}"
+    );
 }
 
 #[test]
-fn a_true_tie_takes_the_budget_and_no_more() {
-    let mut rng = ChaCha8Rng::seed_from_u64(3);
-    let (truth, mut results, mut pairs_left) = (matrix([[0.0; 2]; 2]), without_games(2), 1000);
-    while let Some((players, pairs)) = most_useful_pairing(&results, ERROR, pairs_left, |_| true) {
-        play(&mut results, &truth, players, pairs, &mut rng);
-        pairs_left -= pairs;
-    }
-    assert_eq!(pairs_left, 1000 - 512);
-    assert_eq!(metrics(&truth, &results)[0].verdicts, [Verdict::Undecided; 2]);
+fn a_true_tie_takes_the_whole_budget_unless_there_is_a_margin() {
+    let (mut rng, truth) = (ChaCha8Rng::seed_from_u64(3), ladder(&[0.0, 0.0, -1.0]));
+    let (verdicts, games) = league(&truth, RIGOUR, 3000, &mut rng);
+    assert_eq!((verdicts, games), (vec![Verdict::Undecided, Verdict::Undecided, Verdict::Excluded], 3000));
+    let (verdicts, games) = league(&truth, Rigour { margin: 40.0, ..RIGOUR }, 3000, &mut rng);
+    assert!(
+        verdicts == [Verdict::Preferred, Verdict::Preferred, Verdict::Excluded] && games < 3000,
+        "{games}"
+    );
 }
 
 #[test]
 fn a_pairing_that_only_replays_its_games_gets_no_more() {
     let mut results = without_games(2);
-    (0..40).for_each(|_| add_pair(&mut results, [0, 1], 3));
-    assert_eq!(most_useful_pairing(&results, ERROR, 100, |_| true), Some(([0, 1], 24)));
+    (0..40).for_each(|_| add_pair(&mut results, [0, 1], 2));
+    assert_eq!(blocking_pairings(&results, RIGOUR, 100, |_| true).unwrap(), [([0, 1], 4)]);
     results.games.iter_mut().for_each(|game| game.fingerprint = Some(1));
-    assert_eq!(most_useful_pairing(&results, ERROR, 100, |_| true), None);
+    assert_eq!(blocking_pairings(&results, RIGOUR, 100, |_| true).unwrap(), []);
 }
 
 #[test]

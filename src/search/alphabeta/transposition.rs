@@ -3,8 +3,8 @@
 //! A slot is two words, the data and the key XOR the data, so a slot torn by two writers matches no key.
 
 use std::num::NonZeroU16;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use memmap2::MmapMut;
 
@@ -75,6 +75,8 @@ const DEPTH_PER_GENERATION: Depth = 4;
 const REPLACEMENT_SLACK: Depth = 3;
 /// An exact entry this much deeper outlives its search, or the next move's first iterations would wipe out a solve.
 const PROOF_LEAD: Depth = 8;
+/// Up to this many entries are cleared one by one, so that a short search need not pay for a large table.
+const LISTED_ENTRIES: usize = 1 << 13;
 
 impl<M: Move> Entry<M> {
     #[inline]
@@ -126,11 +128,19 @@ pub struct TranspositionTable {
     memory: MmapMut,
     /// Never zero, which marks an empty slot.
     generation: u8,
+    /// The keys that have taken an empty slot since the table was cleared, as long as there is room for them.
+    listed: Box<[AtomicU64]>,
+    listed_count: AtomicUsize,
 }
 
 impl TranspositionTable {
     pub fn new(megabytes: usize) -> Result<Self, AllocationError> {
-        let mut table = Self { memory: Self::reserve(megabytes, 0)?, generation: 1 };
+        let mut table = Self {
+            memory: Self::reserve(megabytes, 0)?,
+            generation: 1,
+            listed: (0..LISTED_ENTRIES).map(|_| AtomicU64::new(0)).collect(),
+            listed_count: LISTED_ENTRIES.into(),
+        };
         table.clear();
         Ok(table)
     }
@@ -144,6 +154,7 @@ impl TranspositionTable {
     ) -> Result<(), AllocationError> {
         self.memory = Self::reserve(megabytes, freed << 20)?;
         free();
+        self.listed_count = LISTED_ENTRIES.into();
         self.clear();
         Ok(())
     }
@@ -155,7 +166,15 @@ impl TranspositionTable {
 
     /// Also makes every page resident, so that a search does not pay for it.
     pub fn clear(&mut self) {
-        self.memory.fill(0);
+        match std::mem::take(self.listed_count.get_mut()) {
+            LISTED_ENTRIES.. => self.memory.fill(0),
+            count => {
+                for slot in self.listed[..count].iter().flat_map(|key| &self.bucket(key.load(Relaxed)).0) {
+                    slot.check.store(0, Relaxed);
+                    slot.data.store(0, Relaxed);
+                }
+            }
+        }
         self.generation = 1;
     }
 
@@ -217,6 +236,12 @@ impl TranspositionTable {
             if worth < least_worth {
                 (victim, least_worth) = (slot, worth);
             }
+        }
+        if self.listed_count.load(Relaxed) < LISTED_ENTRIES
+            && victim.check.load(Relaxed) == 0
+            && let Some(place) = self.listed.get(self.listed_count.fetch_add(1, Relaxed))
+        {
+            place.store(key, Relaxed);
         }
         victim.data.store(data, Relaxed);
         victim.check.store((key ^ data) & !GENERATION_MASK | u64::from(self.generation), Relaxed);
@@ -304,5 +329,17 @@ mod tests {
         table.store(KEY, entry(7));
         assert!(table.resize(1 << 25, 1, || {}).is_err());
         assert_eq!(table.probe(KEY), Some(entry(7)));
+    }
+
+    #[test]
+    fn clearing_leaves_nothing_of_few_entries_or_of_many() {
+        let mut table = TranspositionTable::new(1).unwrap();
+        for count in [1, LISTED_ENTRIES - 1, LISTED_ENTRIES, 3 * LISTED_ENTRIES, 5] {
+            let entry = Entry::<NonZeroU16>::unpack(0x0105_0000_0001_0001);
+            (1..=count as u64).for_each(|number| table.store(KEY.wrapping_mul(number), entry));
+            assert!(table.memory.iter().any(|&byte| byte != 0));
+            table.clear();
+            assert!(table.memory.iter().all(|&byte| byte == 0), "{count}");
+        }
     }
 }

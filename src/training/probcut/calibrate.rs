@@ -25,6 +25,8 @@ pub(super) const EXTRA_DEPTH: Depth = 2;
 const QUOTA: Quota = Quota { of_checks: 1, of_static_tries: 40 };
 /// So many nodes of each game are searched to the greatest height.
 const TALL_SAMPLES: usize = 2;
+/// Those searches cost more than all others, so after so many games they go only half as far beyond the rest.
+const TALLEST_GAMES: u64 = 40;
 /// Where the games that were asked for leave a stage short of samples, more are played in batches of this size.
 const FURTHER_GAMES: u64 = 10;
 /// A stage that is still short after so many games is one that the game hardly reaches, and gets no rows.
@@ -124,6 +126,8 @@ impl<G: Calibrated> Calibration<'_, G> {
         let deepest = designs.iter().map(|design| design.sampled_height + design.search_surplus).max();
         let midgames = sampler.midgames(&roots, deepest.unwrap_or_default());
         let sample_for = |design: &Design| {
+            let tall_surplus = design.tall_surplus / if game < TALLEST_GAMES { 1 } else { 2 };
+            let design = &Design { tall_surplus, ..design.clone() };
             let settings = Settings::without_probcut(self.fitter.techniques(design));
             let mut samples = sample_midgames(&mut sampler, &midgames, design, &settings);
             samples.extend(sample_endgames(&mut sampler, &roots, design, &settings));

@@ -14,7 +14,7 @@ pub enum Owner {
 }
 
 impl Owner {
-    fn other(self) -> Self {
+    pub fn other(self) -> Self {
         match self {
             Self::Engine => Self::Opponent,
             Self::Opponent => Self::Engine,
@@ -108,6 +108,9 @@ pub enum BlockKind {
     Move,
     SetUp,
     Swap2,
+    /// Points, not stones: the engine is not to play there, or may again.
+    Bar,
+    Unbar,
 }
 
 /// A list of stones that is being read. Its first fault is kept until its end, so that it gets one answer.
@@ -129,6 +132,7 @@ impl Block {
             let owner = match (self.kind, field.trim()) {
                 // The engine is asked for White's move. Some managers add a field, which the order makes needless.
                 (BlockKind::Swap2, _) => [Owner::Opponent, Owner::Engine][board.stones() % 2],
+                (BlockKind::Bar | BlockKind::Unbar, _) => Owner::Nobody,
                 (_, "1") => Owner::Engine,
                 (_, "2") => Owner::Opponent,
                 (_, "3") => Owner::Nobody,

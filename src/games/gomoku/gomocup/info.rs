@@ -34,6 +34,8 @@ pub struct Infos {
     /// Yixin-Board means renju by the rule 2.
     pub is_yixin: bool,
     pub may_ponder: bool,
+    /// One asks for marks on the board while a search runs, and two for its win rates.
+    pub detail: u64,
     usual_rule: Rule,
     rule_code: Option<u64>,
     turn: Option<Duration>,
@@ -105,6 +107,7 @@ impl Infos {
             },
             "hash_size" => self.hash_megabytes = limit()?.map(|kilobytes| (kilobytes >> 10).max(1)),
             "thread_num" => self.threads = number()?.clamp(1, MAX_THREADS),
+            "show_detail" => self.detail = number()?,
             "pondering" => self.may_ponder = number()? > 0,
             "rule" => {
                 let code = value.parse().ok().filter(|&code| rule_of(code).is_some());

@@ -6,14 +6,18 @@ mod client;
 mod info;
 mod keyword;
 mod output;
+mod thinking;
+mod unused;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use self::board::{Block, BlockKind, Board, Owner};
 use self::info::Infos;
-use self::keyword::Keyword;
-use crate::engine::{Command, DisplayedScore, Event, Go, Info};
-use crate::game::{Game, Outcome};
+use self::keyword::{Keyword, is_yixin};
+use self::thinking::{Asker, Purpose};
+use self::unused::Unused;
+use crate::engine::{Command, Event, Info};
 use crate::games::gomoku::{Point, Size};
 use crate::protocol::{
     Features, Frontend, Line, Link, Protocol, Urgent, one_line, split_word, starts_with_word,
@@ -23,8 +27,6 @@ use crate::protocol::{
 const GRACE_BEFORE_END: Duration = Duration::from_millis(400);
 /// A shorter search shows only its last line.
 const CHATTER_DELAY: Duration = Duration::from_millis(500);
-/// A Swap2 opening's third stone is the most level of so many.
-const OPENING_CHOICES: usize = 40;
 const FIVE_IS_MADE: &str = "the game is over: there are five in a row";
 
 /// What a command answers, if anything, or why it failed.
@@ -42,19 +44,9 @@ pub static GOMOCUP: Protocol = Protocol {
 
 fn is_command(text: &str) -> bool {
     let (word, rest) = split_word(text);
-    let is_yixin = word.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("YX"));
-    // GTP has a `play` too, but no comma.
-    is_yixin || Keyword::of(word).is_some_and(|keyword| keyword != Keyword::Play || rest.contains(','))
-}
-
-/// What a search is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
-    Move(Owner),
-    /// The third stone of a Swap2 opening.
-    Proposal,
-    /// White's move in a Swap2 opening, unless Black stands better.
-    Choice,
+    // GTP has a `play` too, but no comma, and UCI a `stop`.
+    let is_ours = |keyword| keyword != Keyword::YxStop && (keyword != Keyword::Play || rest.contains(','));
+    is_yixin(word) || Keyword::of(word).is_some_and(is_ours)
 }
 
 /// What the engine is busy with.
@@ -75,6 +67,9 @@ struct Gomocup {
     /// `None` until `START`.
     board: Option<Board>,
     block: Option<Block>,
+    unused: Option<Unused>,
+    /// The points that the user has barred the engine from.
+    blocked: BTreeSet<Point>,
     pending: Option<Pending>,
     is_pondering: bool,
     /// The searches whose moves are yet to come and are not wanted.
@@ -119,10 +114,32 @@ impl Gomocup {
             Keyword::YxNBest => {
                 let lines = rest.parse().ok().filter(|&lines| lines > 0);
                 let lines = lines.ok_or_else(|| format!("YXNBEST takes a number of moves, not {rest:?}"))?;
-                let board = self.board()?;
-                let purpose = Purpose::Move(board.next_owner(&self.infos));
-                return self.think(board, purpose, Some(lines), link);
+                return self.analyse(Purpose::Move, Some(lines), link);
             }
+            Keyword::YxSearchDefend => return self.analyse(Purpose::Move, Some(Size::MAX_POINTS), link),
+            Keyword::YxBalanceOne | Keyword::YxBalanceTwo => {
+                let bias = if rest.is_empty() { Ok(0) } else { rest.parse::<i16>().map(i32::from) };
+                let bias = bias.map_err(|_| format!("a balance takes a whole number, not {rest:?}"))?;
+                let purpose = |owner| match keyword {
+                    Keyword::YxBalanceOne => Purpose::Balance { owner, bias, first: None },
+                    _ => Purpose::FirstOfPair { owner, bias },
+                };
+                return self.analyse(purpose, None, link);
+            }
+            Keyword::YxSwap2Step1 => {
+                return self.think(
+                    Board::opening(self.board()?.size),
+                    Purpose::Proposal(Asker::Yixin),
+                    None,
+                    link,
+                );
+            }
+            Keyword::YxSwap2Step2 | Keyword::YxSwap2Step3 => {
+                return self.analyse(|_| Purpose::Choice(Asker::Yixin), None, link);
+            }
+            Keyword::YxBlock => self.block = Some(Block::new(BlockKind::Bar, self.board())),
+            Keyword::YxBlockUndo => self.block = Some(Block::new(BlockKind::Unbar, self.board())),
+            Keyword::YxBlockReset => self.blocked.clear(),
             Keyword::YxShowForbid => {
                 return Ok(Some(output::forbidden(&self.board()?.as_played(&self.infos))));
             }
@@ -138,9 +155,22 @@ impl Gomocup {
     }
 
     fn start(&mut self, size: Size, link: &mut Link) {
-        self.board = Some(Board::new(size));
+        // Yixin-Board starts afresh for every move, and has a command of its own for forgetting.
+        let forgets = self.board.replace(Board::new(size)).is_none() || !self.infos.is_yixin;
         self.infos.start_game();
-        self.wait_for(Command::NewGame, Some("OK".into()), link);
+        if forgets { self.wait_for(Command::NewGame, Some("OK".into()), link) } else { link.say("OK") }
+    }
+
+    /// Searches the board for whoever is to move there.
+    fn analyse(
+        &mut self,
+        purpose: impl Fn(Owner) -> Purpose,
+        lines: Option<usize>,
+        link: &mut Link,
+    ) -> Reply {
+        let board = self.board()?;
+        let purpose = purpose(board.next_owner(&self.infos));
+        self.think(board, purpose, lines, link)
     }
 
     /// The answer waits, so that the work is done before any clock runs.
@@ -162,7 +192,7 @@ impl Gomocup {
 
     fn finish(&mut self, block: Block, link: &mut Link) -> Reply {
         let kind = block.kind;
-        if kind != BlockKind::SetUp {
+        if matches!(kind, BlockKind::Move | BlockKind::Swap2) {
             self.infos.take_complaint()?;
         }
         let board = block.board?;
@@ -172,73 +202,17 @@ impl Gomocup {
                 self.board = Some(board);
                 Ok(None)
             }
-            (BlockKind::Swap2, 0) => {
-                self.think(Board::opening(board.size), Purpose::Proposal, Some(OPENING_CHOICES), link)
+            (BlockKind::Bar | BlockKind::Unbar, _) => {
+                self.blocked.retain(|point| !board.points().any(|listed| listed == *point));
+                self.blocked.extend(board.points().filter(|_| kind == BlockKind::Bar));
+                Ok(None)
             }
-            (BlockKind::Swap2, 3 | 5) => self.think(board, Purpose::Choice, None, link),
+            (BlockKind::Swap2, 0) => {
+                self.think(Board::opening(board.size), Purpose::Proposal(Asker::Manager), None, link)
+            }
+            (BlockKind::Swap2, 3 | 5) => self.think(board, Purpose::Choice(Asker::Manager), None, link),
             (BlockKind::Swap2, stones) => Err(format!("SWAP2BOARD takes 0, 3 or 5 stones, not {stones}")),
         }
-    }
-
-    /// The board stands even if its game is over, so that the last move can be taken back.
-    fn think(&mut self, board: Board, purpose: Purpose, lines: Option<usize>, link: &mut Link) -> Reply {
-        let mover = if let Purpose::Move(owner) = purpose { owner } else { Owner::Engine };
-        let game = self.board.insert(board).game(&self.infos, mover);
-        match game.outcome() {
-            Some(_) if game.is_lost() => return Err(FIVE_IS_MADE.into()),
-            Some(Outcome::Margin(_)) => return Err("the game is over: the board is full".into()),
-            // Every point is forbidden, and the referee is left to say so.
-            Some(Outcome::Loss) => return self.play(game.stones().empty_points().next(), mover).map(Some),
-            None => {}
-        }
-        let go = Go { limits: self.infos.limits(), lines, ..Go::default() };
-        self.pending = Some(Pending::Search { purpose, asked: go.received, latest: None, is_stopped: false });
-        self.infos.changed_options().for_each(|command| link.send(command));
-        link.send(Command::set_position(&game));
-        link.send(Command::Go(go.into()));
-        Ok(None)
-    }
-
-    fn play(&mut self, point: Option<Point>, owner: Owner) -> Reply<String> {
-        let point = point.ok_or("the search found no move")?;
-        self.board = Some(self.board()?.with(point, owner)?);
-        Ok(point.numbers())
-    }
-
-    fn conclude(&mut self, purpose: Purpose, best: Option<String>, info: &Info) -> Reply<String> {
-        let board = self.board()?;
-        let named = |name: &String| Point::named(name, board.size);
-        match purpose {
-            Purpose::Move(owner) => self.play(best.as_ref().and_then(named), owner),
-            Purpose::Choice if lead(info.lines[0].score) < 0 => {
-                self.board = Some(board.swapped());
-                Ok("SWAP".into())
-            }
-            Purpose::Choice => self.play(best.as_ref().and_then(named), Owner::Engine),
-            Purpose::Proposal => {
-                let most_level = info.lines.iter().min_by_key(|line| lead(line.score).abs());
-                self.play(most_level.and_then(|line| line.moves.first()).and_then(named), Owner::Engine)?;
-                Ok(self.board()?.points().map(Point::numbers).collect::<Vec<_>>().join(" "))
-            }
-        }
-    }
-
-    /// Searching the opponent's position fills the table, or the tree, for the next move.
-    fn ponder(&mut self, link: &mut Link) {
-        let game = self.board.as_ref().map(|board| board.game(&self.infos, Owner::Opponent));
-        if let Some(game) = game.filter(|game| self.infos.may_ponder && game.outcome().is_none()) {
-            link.send(Command::set_position(&game));
-            link.send(Command::Go(Go { infinite: true, lines: Some(1), ..Go::default() }.into()));
-            (self.is_pondering, self.unwanted_searches) = (true, self.unwanted_searches + 1);
-        }
-    }
-}
-
-fn lead(score: DisplayedScore) -> i32 {
-    match score {
-        DisplayedScore::Centipawns(lead) => lead,
-        DisplayedScore::Mate(1..) => i32::MAX,
-        DisplayedScore::Mate(_) => -i32::MAX,
     }
 }
 
@@ -263,7 +237,19 @@ impl Frontend for Gomocup {
         let (word, rest) = split_word(&line.text);
         let keyword = Keyword::of(word);
         self.stops_ahead -= usize::from(keyword == Some(Keyword::YxStop));
-        self.infos.is_yixin |= keyword.is_some_and(Keyword::is_yixin);
+        self.infos.is_yixin |= is_yixin(word);
+        match self.unused.take() {
+            // If the list has no end, the next command still counts.
+            Some(Unused::UntilDone) if keyword.is_some() && !line.text.contains('"') => {}
+            Some(unused @ (Unused::FileName | Unused::UntilDone)) => {
+                return self.unused = Some(unused.after(&line.text));
+            }
+            Some(Unused::Nothing) | None => {}
+        }
+        if let Some(unused) = Unused::of(&line.text) {
+            self.unused = Some(unused);
+            return say(Ok(unused::excuse(word)), link);
+        }
         // These may come at any time, and disturb nothing.
         let is_aside = word.is_empty() || keyword == Some(Keyword::Info);
         if is_aside {
@@ -296,22 +282,27 @@ impl Frontend for Gomocup {
                 if info.elapsed >= CHATTER_DELAY {
                     link.say(&output::progress(&info));
                 }
+                output::on_the_board(&info, self.infos.detail).iter().for_each(|line| link.say(line));
                 *latest = Some(info);
             }
+            (Event::CurrentMove { mv, .. }, Some(Pending::Search { .. })) if self.unwanted_searches == 0 => {
+                output::under_way(&mv, self.infos.detail).iter().for_each(|line| link.say(line));
+            }
             (Event::BestMove { mv, .. }, _) => {
-                let Some(Pending::Search { purpose, asked, latest, .. }) = self.pending.take() else {
+                let Some(Pending::Search { purpose, asked, latest, is_stopped }) = self.pending.take() else {
                     return;
                 };
                 if let Some(info) = latest.as_ref().filter(|info| info.elapsed < CHATTER_DELAY) {
                     link.say(&output::progress(info));
                 }
-                let reply =
-                    latest.map_or(Err("the search failed".into()), |it| self.conclude(purpose, mv, &it));
+                let reply = latest.map_or(Err("the search failed".into()), |it| {
+                    self.conclude(purpose, mv, &it, is_stopped, link)
+                });
                 self.infos.charge(asked.elapsed());
                 if reply.is_ok() && purpose == Purpose::Move(Owner::Engine) {
                     self.ponder(link);
                 }
-                say(reply.map(Some), link);
+                say(reply, link);
             }
             (Event::Relayed(_), Some(Pending::Chore(answer))) => {
                 say(Ok(answer.take()), link);

@@ -1,4 +1,5 @@
 mod by_the_book;
+mod proofs;
 mod rules;
 mod search;
 

@@ -32,7 +32,12 @@ pub static NBOARD: Protocol = Protocol {
         true => Some(Urgent::Stop),
         false => starts_with_word(&line.text, "quit").then_some(Urgent::Quit),
     },
-    frontend: |_, _, _| Box::new(Nboard::new()),
+    frontend: |options, _, link| {
+        if !options.is_book_chosen {
+            link.send(Command::SetOption { name: "OwnBook".into(), value: true.to_string() });
+        }
+        Box::new(Nboard::new())
+    },
     connect: |process, terms| Ok(Box::new(client::Nboard::connect(process, terms)?)),
     untold_limit: |limits| {
         let is_untold = limits.nodes.is_some() || limits.movetime.is_some() || limits.repeats();
@@ -123,7 +128,10 @@ impl Nboard {
     fn search(&mut self, game: &Othello, purpose: Purpose, go: Go, link: &mut Link) {
         self.purposes.push_back(purpose);
         link.send(Command::set_position(game));
-        link.send(Command::Go(go.into()));
+        if purpose == Purpose::Hint {
+            link.send(Command::ShowBook);
+        }
+        link.send(Command::Go(Go { is_analysis: purpose != Purpose::Move, ..go }.into()));
     }
 }
 
@@ -160,6 +168,7 @@ impl Frontend for Nboard {
                     purpose.finish(&info, link);
                 }
             }
+            Event::Book(moves) => output::book(&moves, link),
             Event::Relayed(text) => link.say(&text),
             Event::Warning(message) => link.say(&status("WARNING", &message)),
             Event::Error(message) => link.say(&status("ERROR", &message)),

@@ -1,6 +1,6 @@
 //! What each search's events become in NBoard.
 
-use crate::engine::{DisplayedLine, Info};
+use crate::engine::{DisplayedLine, DisplayedScore, Info};
 use crate::game::Side;
 use crate::games::othello::Square;
 use crate::protocol::Link;
@@ -46,6 +46,12 @@ impl Purpose {
             )),
             Self::Nothing => {}
         }
+    }
+}
+
+pub fn book(moves: &[(String, DisplayedScore, u16)], link: &mut Link) {
+    for (mv, score, depth) in moves {
+        link.say(&format!("book {} {score} 0 {depth}", variation(std::slice::from_ref(mv))));
     }
 }
 

@@ -7,6 +7,7 @@ mod standings;
 use maud::{DOCTYPE, PreEscaped, html};
 
 use super::advice::{advice, findings};
+use super::answer::answer;
 use super::caveats::{caveats, overview};
 use super::tables;
 use crate::io::{BLANK_SEAL, printable};
@@ -28,12 +29,16 @@ pub fn page(evaluation: &Evaluation) -> String {
             }
             body {
                 h1 { "League report" }
+                p.advice { b { (answer(evaluation)) } br; (advice(evaluation).text) }
                 p.quiet { (overview(evaluation)) }
-                p.advice { (advice(evaluation).text) }
                 dl { @for (title, text) in findings(evaluation) { dt { (title) } dd { (text) } } }
                 h2 { "Standings" }
                 (standings::table(&tables::standings(evaluation), &standings::interval_bars(evaluation)))
                 ul.quiet { @for note in caveats(evaluation) { li { (note) } } }
+                @if let Some((title, columns)) = tables::gauntlet(evaluation) {
+                    h2 { (title) }
+                    (standings::table(&columns, &[]))
+                }
                 h2 { "Payoffs" }
                 (heat_map::section(evaluation))
                 h2 { "Response graph" }

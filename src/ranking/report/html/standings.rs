@@ -48,10 +48,12 @@ pub fn interval_bars(evaluation: &Evaluation) -> Vec<Markup> {
         .iter()
         .flatten()
         .flat_map(|rating| [rating.elo - rating.margin(), rating.elo + rating.margin()]);
-    let (least, most) = ends.fold((-1.0, 1.0), |(least, most), end| (end.min(least), end.max(most)));
+    let anchor = evaluation.settings.anchor_elo;
+    let (least, most) =
+        ends.fold((anchor - 1.0, anchor + 1.0), |(least, most), end| (end.min(least), end.max(most)));
     let place = |elo: f64| BAR_INSET + (elo - least) / (most - least) * (BAR_WIDTH - 2.0 * BAR_INSET);
     let bar = |elo: f64, margin: f64| {
-        let [zero, low, middle, high] = [0.0, elo - margin, elo, elo + margin].map(place).map(one_decimal);
+        let [zero, low, middle, high] = [anchor, elo - margin, elo, elo + margin].map(place).map(one_decimal);
         html! {
             svg width=(BAR_WIDTH) height="26" {
                 path.axis d={ "M" (zero) " 0v26" } {}
