@@ -60,6 +60,22 @@ fn sgf_keeps_what_was_written_in_either_game_and_a_second_review_adds_nothing() 
 }
 
 #[test]
+fn a_second_review_takes_back_the_first_one_s_lines_but_not_the_owner_s() {
+    let reviewed = |name: &str, game: &str| {
+        let folder = Folder::with(&[(name, game)]);
+        folder.text(&format!("analyze {name} --depth 6 --record new-{name}"));
+        folder.read(&format!("new-{name}")).replace('\n', " ")
+    };
+    let kept = ["(1. b3 e5)", "(1. c3 {mine} 1... e5 {Sigmacut})", "(1. d3 {Sigmacut} 1... e5)"];
+    let lines = format!("{} (1. a3 e5 {{Sigmacut}}) {} {}", kept[0], kept[1], kept[2]);
+    let chess = reviewed("a.pgn", &format!("[Annotator \"Sigmacut analyze\"]\n\n1. e4 {lines} *"));
+    assert!(!chess.contains("a3") && kept.iter().all(|line| chess.contains(line)), "{chess}");
+
+    let gomoku = reviewed("a.sgf", "(;GM[4]SZ[15]AN[Sigmacut analyze];B[hh]XT[aa]TR[aa][bb])");
+    assert!(!gomoku.contains("[aa]") && gomoku.contains("[bb]"), "{gomoku}");
+}
+
+#[test]
 fn files_games_players_and_moves_can_be_chosen() {
     let other = "[White \"Bo\"]\n[Black \"Lee, Cy\"]\n\n1. d4 d5 *\n\n[White \"Lee, Cy\"]\n\n1. c4 *\n";
     let folder = Folder::with(&[("a.pgn", SCHOLARS_MATE), ("b.pgn", other)]);

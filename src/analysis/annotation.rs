@@ -33,6 +33,9 @@ pub fn annotate_as<G: Recorded>(record: &mut Record<G>, review: &Review, is_sgf:
     for (turn, verdict) in record.turns.iter_mut().zip(&review.0) {
         let for_first =
             |score: DisplayedScore| if game.side_to_move() == Side::First { score } else { -score }.signed();
+        if is_second_review {
+            G::retract_suggestion(&mut record.tree, parent, turn.node);
+        }
         let node = &mut record.tree[turn.node];
         remove_scores(node, is_second_review && verdict.score_after().is_some());
         turn.evaluation = Some(verdict.evaluation());

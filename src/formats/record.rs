@@ -314,6 +314,9 @@ pub trait Recorded: Notation {
     /// Shows the line that should have been played here, where `played` follows `parent` in the tree.
     fn suggest(&self, _better: &[Self::Move], _tree: &mut GameTree, _parent: NodeId, _played: NodeId) {}
 
+    /// Takes back what [`suggest`](Self::suggest) has added, unless the game's owner has worked on it.
+    fn retract_suggestion(_tree: &mut GameTree, _parent: NodeId, _played: NodeId) {}
+
     /// Ready for the next game to follow.
     fn write(record: &Record<Self>) -> String {
         let moves = record.start.written_line(&record.moves().collect::<Vec<_>>());

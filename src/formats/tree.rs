@@ -113,6 +113,32 @@ impl GameTree {
         (self[node].first_child, self[node].last_child) = (None, None);
     }
 
+    /// Drops a move that follows `parent`, with all that comes after it.
+    pub fn remove(&mut self, parent: NodeId, child: NodeId) {
+        let elder = self.children(parent).take_while(|&node| node != child).last();
+        let younger = self[child].next_sibling;
+        match elder {
+            Some(elder) => self[elder].next_sibling = younger,
+            None => self[parent].first_child = younger,
+        }
+        if younger.is_none() {
+            self[parent].last_child = elder;
+        }
+    }
+
+    /// The comments after the last move of the line that begins at `first`, if it has no other note or branch.
+    pub fn closing_comments(&self, first: NodeId) -> Option<&[CompactString]> {
+        let mut node = &self[first];
+        while node.glyphs.is_empty() && node.introduction.is_empty() && node.first_child == node.last_child {
+            match node.first_child {
+                None => return Some(&node.comments),
+                Some(next) if node.comments.is_empty() => node = &self[next],
+                Some(_) => break,
+            }
+        }
+        None
+    }
+
     /// The moves that can follow `parent`, that of its own line first.
     pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self[parent].first_child, |&node| self[node].next_sibling)

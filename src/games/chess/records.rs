@@ -11,6 +11,8 @@ use crate::formats::{
 use crate::game::{Dialect, Game, Notation, NotationError, Side};
 use crate::io::Text;
 
+/// Ends a line that a review has added, so that the next review can tell it from the owner's.
+const LINE_SIGNATURE: &str = "Sigmacut";
 /// The tags that every game has, in their order, with what stands for an unknown value.
 const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
@@ -146,7 +148,17 @@ impl Recorded for Chess {
     fn suggest(&self, better: &[ChessMove], tree: &mut GameTree, parent: NodeId, _played: NodeId) {
         let is_shown = |node| self.read_move(&tree[node].mv).ok() == better.first().copied();
         if !tree.children(parent).any(is_shown) {
-            self.written_moves(better).iter().fold(parent, |parent, name| tree.add(parent, Node::new(name)));
+            let names = self.written_moves(better);
+            let last = names.iter().fold(parent, |parent, name| tree.add(parent, Node::new(name)));
+            tree[last].comments.push(LINE_SIGNATURE.into());
+        }
+    }
+
+    fn retract_suggestion(tree: &mut GameTree, parent: NodeId, played: NodeId) {
+        let is_ours = |&line: &NodeId| tree.closing_comments(line).is_some_and(|it| it == [LINE_SIGNATURE]);
+        let ours = tree.children(parent).filter(|&line| line != played).find(is_ours);
+        if let Some(line) = ours {
+            tree.remove(parent, line);
         }
     }
 

@@ -8,6 +8,10 @@ use crate::formats::{GameTree, Items, NodeId, Picture, Problem, Record, Recorded
 use crate::game::{Game, Notation, Side};
 use crate::io::Text;
 
+const TRIANGLE: &str = "TR";
+/// A private property, which tells the next review that a triangle is not the owner's.
+const OUR_TRIANGLE: &str = "XT";
+
 impl Recorded for Gomoku {
     const EXTENSION: &'static str = "sgf";
     const OWN_EXTENSIONS: &'static [&'static str] = &["psq", "sgf"];
@@ -90,11 +94,21 @@ impl Recorded for Gomoku {
     }
 
     fn suggest(&self, better: &[Point], tree: &mut GameTree, _parent: NodeId, played: NodeId) {
-        let triangle = better.first().map(|point| ("TR".into(), point.sgf(self.size()).into()));
-        let properties = &mut tree[played].properties;
-        // The values of one key must stand together.
-        let place = properties.iter().position(|(key, _)| key == "TR").unwrap_or(properties.len());
-        properties.splice(place..place, triangle.filter(|it| !properties.contains(it)));
+        let Some(point) = better.first().map(|point| point.sgf(self.size())) else { return };
+        if tree[played].values(TRIANGLE).all(|marked| marked != point) {
+            let properties = &mut tree[played].properties;
+            // The values of one key must stand together.
+            let place = properties.iter().position(|(key, _)| key == TRIANGLE).unwrap_or(properties.len());
+            properties
+                .splice(place..place, [OUR_TRIANGLE, TRIANGLE].map(|key| (key.into(), (&point).into())));
+        }
+    }
+
+    fn retract_suggestion(tree: &mut GameTree, _parent: NodeId, played: NodeId) {
+        let Some(point) = tree[played].values(OUR_TRIANGLE).next().map(str::to_owned) else { return };
+        tree[played]
+            .properties
+            .retain(|(key, value)| key != OUR_TRIANGLE && (key != TRIANGLE || *value != point));
     }
 
     fn write(record: &Record<Self>) -> String {
