@@ -4,6 +4,9 @@
 from generations import Generation, run_of
 
 REFINING = "--weight-decay=0.02 --result-weight=0.03"
+WIDENING = (
+    "--from=11.net --hidden=256 --epochs=4 --learning-rate=0.0012 --weight-decay=0.05 --result-weight=0.05"
+)
 SCHEDULE = [
     Generation(400_000, 600, 1, "--hidden=32 --epochs=5 --weight-decay=0.3 --result-weight=0.4"),
     Generation(400_000, 400, 2, "--hidden=32 --epochs=8 --weight-decay=0.3 --result-weight=0.4"),
@@ -16,11 +19,13 @@ SCHEDULE = [
     Generation(780_000, 800, 5, "--epochs=16"),
     Generation(5_200_000, 1000, 1, f"--from=9.net --epochs=4 --learning-rate=0.0004 {REFINING}"),
     Generation(4_100_000, 1000, 2, f"--from=10.net --epochs=5 --learning-rate=0.0006 {REFINING}"),
+    Generation(18_900_000, 60, 1, WIDENING),
+    Generation(9_800_000, 80, 2, WIDENING),
 ]
 
 if __name__ == "__main__":
     run = run_of("chess", __doc__)
     weights = run.evolve(SCHEDULE)
-    run.play("slow.games", weights, positions=30_000, nodes=10_000, seed=len(SCHEDULE))
+    run.play("slow.games", weights, positions=25_000, nodes=10_000, seed=len(SCHEDULE))
     run.sigmacut("fit-wdl", "slow.games", f"--set=EvalFile={weights}", "--output=chess.nnue")
-    run.calibrate("chess.nnue", games=200)
+    run.calibrate("chess.nnue", games=100)

@@ -8,7 +8,7 @@ use super::position::Played;
 use super::threats::Threats;
 use super::tuning::{
     GAIN_BONUS_LIMIT, GAIN_WEIGHT, HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY,
-    HISTORY_LIMIT,
+    HISTORY_LIMIT, HISTORY_MALUS_PER_PLY,
 };
 use crate::game::{MAX_PLY, Ply};
 use crate::search::Depth;
@@ -103,14 +103,15 @@ impl History {
         depth: Depth,
         ply: Ply,
     ) {
-        let bonus = (HISTORY_BONUS_PER_PLY * depth - HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT);
+        let [bonus, malus] = [HISTORY_BONUS_PER_PLY, HISTORY_MALUS_PER_PLY]
+            .map(|per_ply| (per_ply * depth - HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT));
         if best.is_quiet() {
             self.killers[ply] = Some(best);
         }
         self.adjust(game, best, bonus, ply);
         // That a capture was best says nothing against the quiet moves.
         for &mv in failed.iter().filter(|mv| best.is_quiet() || !mv.is_quiet()) {
-            self.adjust(game, mv, -bonus, ply);
+            self.adjust(game, mv, -malus, ply);
         }
     }
 

@@ -164,7 +164,10 @@ impl MovePicker {
                     let flags = if board.colors(us).has(to) { ChessMove::CASTLING } else { ChessMove::QUIET };
                     let mv = ChessMove::new(group.from, to, flags);
                     let bonus = danger(group.from) - danger(to) + CHECK_WEIGHT * i32::from(checking.has(to));
-                    self.moves.push(Scored::new(mv, (scores.of(piece, mv) + bonus).min(Scored::MOST)));
+                    self.moves.push(Scored::new(
+                        mv,
+                        (scores.of(piece, mv) + bonus).clamp(-Scored::MOST, Scored::MOST),
+                    ));
                 }
                 false
             },

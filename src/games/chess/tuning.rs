@@ -6,15 +6,16 @@ use crate::search::alphabeta::tuning::*;
 
 pub const SEARCH: Tuning<Chess> = Tuning {
     extends_checks: true,
+    blends_cutoffs: true,
     needs_every_move: heuristics::has_only_pawns,
-    mates: Mates { sweeps: &[(10_000, 4), (120_000, 6)], ..Mates::PLAIN },
+    mates: Mates { sweeps: &[(1000, 3), (10_000, 4), (120_000, 6)], ..Mates::PLAIN },
     draw_rules: Some(DrawRules {
         plies_left: |game| FIFTY_MOVE_PLIES.saturating_sub(game.board().halfmove_clock()).into(),
         played_on: Chess::played_on,
         key_with_past: Chess::key_with_past,
     }),
     static_tries: Some(StaticTries { max_height: 5, situations: 4, situation: risk::situation }),
-    reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 75 }),
+    reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 80 }),
     razoring: Some(Razoring { max_depth: 3, margin_per_ply: 300 }),
     null_move: Some(NullMove {
         is_safe: heuristics::null_move_is_safe,
@@ -31,7 +32,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
     late_move_pruning: Some(LateMovePruning {
         count: 4,
         root_moves_per_ply: None,
-        history_per_ply: 3000,
+        history_per_ply: 3500,
         history_max_depth: 4,
     }),
     static_exchange: Some(StaticExchange {
@@ -44,13 +45,13 @@ pub const SEARCH: Tuning<Chess> = Tuning {
     late_move_reductions: Some(LateMoveReductions {
         base: 800,
         growth: 420,
-        at_cut_node: 1500,
-        when_not_improving: 600,
+        at_cut_node: 1700,
+        when_not_improving: 550,
         relief_on_pv: 1024,
-        relief_for_forcing: 800,
-        relief_for_captures: 1024,
+        relief_for_forcing: 650,
+        relief_for_captures: 1100,
         relief_at_root_percent: 50,
-        history_per_ply: 7500,
+        history_per_ply: 9500,
         deeper_research_margin: 70,
     }),
     internal_reductions: Some(InternalReductions { min_depth: 4 }),
@@ -59,6 +60,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         entry_slack: 3,
         margin_per_ply: 2,
         double_margin: 25,
+        shallow_margin: Some(40),
     }),
     evaluation_history: Some(EvaluationHistory {
         learn_gain: |own, game, gain, ply| own.history.learn_gain(game.played(0), gain, ply - 1),
@@ -92,7 +94,9 @@ pub const EXCHANGE_VALUES: [i32; 8] = [100, 325, 325, 500, 950, 0, 0, 0];
 
 /// A history entry stays within plus and minus this.
 pub const HISTORY_LIMIT: i32 = 16_384;
-pub const HISTORY_BONUS_PER_PLY: i32 = 420;
+pub const HISTORY_BONUS_PER_PLY: i32 = 520;
+/// What the moves lose that were tried before the one that cut.
+pub const HISTORY_MALUS_PER_PLY: i32 = 400;
 pub const HISTORY_BONUS_OFFSET: i32 = 270;
 pub const HISTORY_BONUS_LIMIT: i32 = 3000;
 /// How many points of history a move earns for each unit by which it raises the evaluation.
@@ -101,7 +105,7 @@ pub const GAIN_BONUS_LIMIT: i32 = 1200;
 /// How many points of capture history one unit of the victim's value counts for.
 pub const VICTIM_WEIGHT: i32 = 16;
 /// How many points of history it counts for to leave, or to enter, a square that a lesser piece attacks.
-pub const THREAT_WEIGHT: i32 = 12_000;
+pub const THREAT_WEIGHT: i32 = 14_000;
 /// And to give check.
 pub const CHECK_WEIGHT: i32 = 10_000;
 /// A king is under attack from this [pressure](super::threats::Threats::pressure) up.

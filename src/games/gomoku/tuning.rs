@@ -48,6 +48,7 @@ pub const SEARCH: Tuning<Gomoku> = Tuning {
         entry_slack: 3,
         margin_per_ply: 8,
         double_margin: 100,
+        shallow_margin: None,
     }),
     threat_search: Some(ThreatSearch { forced_win: GomokuHeuristics::forced_win }),
     ..Tuning::plain(THREE_TO_ONE_LEAD, Aspiration { min_depth: 4, margin: 40 }, MCTS)

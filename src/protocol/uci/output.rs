@@ -25,7 +25,7 @@ pub fn identity(options: &Options) -> String {
 fn declaration(name: String, value: Value) -> UciOptionConfig {
     match value {
         Value::Number { value, min, max } => {
-            let [default, min, max] = [value, min, max].map(|number| Some(number));
+            let [default, min, max] = [value, min, max].map(Some);
             UciOptionConfig::Spin { name, default, min, max }
         }
         Value::Switch(on) => UciOptionConfig::Check { name, default: Some(on) },

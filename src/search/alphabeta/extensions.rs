@@ -15,6 +15,8 @@ pub struct SingularExtensions {
     pub margin_per_ply: i32,
     /// A move that is singular by this much more is extended twice.
     pub double_margin: i32,
+    /// Below `min_depth`, a move that has cut is extended untested if the evaluation is this far below alpha.
+    pub shallow_margin: Option<i32>,
 }
 
 impl<G: Searchable> Search<'_, G> {
@@ -24,19 +26,22 @@ impl<G: Searchable> Search<'_, G> {
         node: &Node<G::Move>,
         mv: G::Move,
     ) -> Searched<ControlFlow<Score, Depth>> {
-        match (&self.tuning().singular_extensions, node.entry) {
-            (Some(singular), Some(entry))
-                if self.uses(Techniques::SINGULAR_EXTENSIONS)
-                    && node.depth >= singular.min_depth
-                    && node.table_move == Some(mv)
-                    && self.may_extend()
-                    && entry.depth >= node.depth - singular.entry_slack
-                    && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
-                    && !entry.score.is_decided() =>
-            {
-                self.test_singularity(singular, node, entry.score)
-            }
-            _ => Ok(Continue(0)),
+        let (Some(singular), Some(entry)) = (&self.tuning().singular_extensions, node.entry) else {
+            return Ok(Continue(0));
+        };
+        if node.table_move != Some(mv) || !self.uses(Techniques::SINGULAR_EXTENSIONS) || !self.may_extend() {
+            Ok(Continue(0))
+        } else if node.depth < singular.min_depth {
+            let is_behind =
+                singular.shallow_margin.is_some_and(|margin| node.evaluation <= node.window.alpha - margin);
+            Ok(Continue(Depth::from(is_behind && !node.is_forced && entry.bound == Some(Bound::Lower))))
+        } else if entry.depth >= node.depth - singular.entry_slack
+            && matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
+            && !entry.score.is_decided()
+        {
+            self.test_singularity(singular, node, entry.score)
+        } else {
+            Ok(Continue(0))
         }
     }
 

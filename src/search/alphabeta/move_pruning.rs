@@ -48,9 +48,11 @@ impl<G: Searchable> Search<'_, G> {
 
     /// The most that a pruned move is taken to be worth.
     pub(super) fn worth_of_pruned(&self, node: &Node<G::Move>, candidate: Candidate<G::Move>) -> Score {
-        let Some(hopeless) = self.tuning().mates.hopeless_score else { return -Score::INFINITE };
-        self.futile_score(node, self.likely_depth(node, candidate))
-            .unwrap_or(Score(-hopeless).min(node.window.alpha))
+        let hopeless = self.tuning().mates.hopeless_score;
+        let is_futility_a_bound = candidate.is_quiet || hopeless.is_some();
+        let futile =
+            self.futile_score(node, self.likely_depth(node, candidate)).filter(|_| is_futility_a_bound);
+        futile.or(hopeless.map(|score| Score(-score).min(node.window.alpha))).unwrap_or(-Score::INFINITE)
     }
 
     pub(super) fn seeks_short_mate(&self, window: Window) -> bool {

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::node::{Best, Node};
 use super::turns::Turns;
-use super::{Search, Searched};
+use super::{Search, Searched, Techniques};
 use crate::game::{Outcome, Score};
 use crate::search::{Depth, Heuristics, Picker, Searchable, Window};
 
@@ -63,6 +63,7 @@ impl<G: Searchable> Search<'_, G> {
                 if score >= window.beta {
                     let depth = node.depth + self.emphasis(node, window, score);
                     self.worker.heuristics.learn_cutoff(&self.game, mv, &failed, depth, self.ply);
+                    best.score = self.blended(score, window.beta, node.depth);
                     break;
                 }
                 window.alpha = score;
@@ -81,6 +82,16 @@ impl<G: Searchable> Search<'_, G> {
             return Ok(Break(if node.excluded.is_some() { window.alpha } else { self.final_score() }));
         }
         Ok(Continue(best))
+    }
+
+    /// What a node of this depth returns for a move that has passed beta.
+    fn blended(&self, score: Score, beta: Score, depth: Depth) -> Score {
+        let blends = self.tuning().blends_cutoffs && self.uses(Techniques::FUTILITY);
+        if blends && !score.is_decided() && !beta.is_decided() {
+            score - (score - beta) / (depth + 1)
+        } else {
+            score
+        }
     }
 
     /// The score of a position with no legal move.

@@ -76,7 +76,8 @@ impl<G: Searchable> Search<'_, G> {
         let scope = if node.is_forced { Scope::All } else { Scope::Quiescence };
         let mut picker = PickerOf::<G>::new(scope, node.table_move, self.ply);
         while let Some(mv) = picker.next(&self.game, &self.worker.heuristics, &mut self.worker.evaluator) {
-            if self.is_futile_in_quiescence(node, mv) {
+            if let Some(score) = self.futile_in_quiescence(node, mv) {
+                best.score = best.score.max(score);
                 continue;
             }
             self.play(mv);
@@ -100,11 +101,11 @@ impl<G: Searchable> Search<'_, G> {
         Ok(best)
     }
 
-    fn is_futile_in_quiescence(&self, node: &Node<G::Move>, mv: G::Move) -> bool {
-        let Some(exchange) = &self.tuning().static_exchange else { return false };
-        self.uses(Techniques::FUTILITY)
-            && !node.is_forced
-            && node.evaluation + exchange.quiescence_margin <= node.window.alpha
-            && !(exchange.is_at_least)(&self.game, mv, 1)
+    /// The most that `mv` can reach, if that is no more than alpha.
+    fn futile_in_quiescence(&self, node: &Node<G::Move>, mv: G::Move) -> Option<Score> {
+        let exchange = self.tuning().static_exchange.as_ref()?;
+        let score = node.evaluation + exchange.quiescence_margin;
+        let applies = self.uses(Techniques::FUTILITY) && !node.is_forced && score <= node.window.alpha;
+        (applies && !(exchange.is_at_least)(&self.game, mv, 1)).then_some(score)
     }
 }

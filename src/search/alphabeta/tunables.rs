@@ -64,7 +64,7 @@ impl<G: Searchable> Tuning<G> {
             relief_for_forcing, relief_for_captures, relief_at_root_percent,
             history_per_ply >= 1, deeper_research_margin);
         add!(internal_reductions?: min_depth);
-        add!(singular_extensions?: min_depth, entry_slack, margin_per_ply, double_margin);
+        add!(singular_extensions?: min_depth, entry_slack, margin_per_ply, double_margin, shallow_margin);
         add!(evaluation_history?: emphatic_margin);
         add!(attack?: start_depth, plies, min_lead, null_move_depth, reduction_relief);
         add!(endgame?: lead, leaf_plies);

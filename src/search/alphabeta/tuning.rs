@@ -29,6 +29,8 @@ pub struct Tuning<G: Searchable> {
     /// The searches that order moves do not tell apart those that are this far below alpha.
     pub probe_window_margin: i32,
     pub extends_checks: bool,
+    /// A shallow node's lead over beta is little to be trusted, so only a part of it is passed up.
+    pub blends_cutoffs: bool,
     /// Whether the mover has so little left to move that none of its moves may be pruned.
     pub needs_every_move: fn(&G) -> bool,
     pub aspiration: Aspiration,
@@ -89,6 +91,7 @@ impl<G: Searchable> Tuning<G> {
             probcut_nesting: 0,
             probe_window_margin: 0,
             extends_checks: false,
+            blends_cutoffs: false,
             needs_every_move: |_| false,
             aspiration,
             mates: Mates::PLAIN,
