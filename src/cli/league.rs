@@ -26,7 +26,7 @@ const FIRST_PAIRS: u64 = 4;
 pub struct Args {
     /// The league's file; its paths count from its own folder
     pub file: PathBuf,
-    /// Games for each pairing, in place of the file's [default: until there is a verdict, and at most 64 on average]
+    /// Games for each pairing, in place of the file's `games` and `max_games` [default: until there is a verdict, and at most 64 on average]
     #[arg(long)]
     games: Option<NonZeroU32>,
     /// Further games to spend where they would settle an undecided verdict, in place of the file's
@@ -50,9 +50,9 @@ impl Args {
         };
         let pairings = pairings(names.len(), file.gauntlet.as_ref().map(number_of).transpose()?);
         let (given, shard) = (self.games.or(file.games).map(pairs_in), self.shard.unwrap_or(Shard::WHOLE));
-        let budgeted = given.unwrap_or(USUAL_PAIRS);
-        let chooses_games = given.is_none() && file.gauntlet.is_none() && shard == Shard::WHOLE;
-        let pairs = if chooses_games { FIRST_PAIRS } else { budgeted };
+        let budgeted = self.games.or(file.max_games).or(file.games).map_or(USUAL_PAIRS, pairs_in);
+        let chooses_games = file.gauntlet.is_none() && shard == Shard::WHOLE;
+        let pairs = given.unwrap_or(if chooses_games { FIRST_PAIRS.min(budgeted) } else { budgeted });
         // What would otherwise fail after the games is refused now.
         let mut report = self.ranking.claim_report(shard)?;
         check_player_count(names.len())?;

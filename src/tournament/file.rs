@@ -29,6 +29,8 @@ pub struct LeagueFile {
     pub variant: VariantChoice,
     /// For each pairing.
     pub games: Option<NonZeroU32>,
+    /// For each pairing on average, while there is no verdict.
+    pub max_games: Option<NonZeroU32>,
     /// The name of the one player who meets all the others.
     pub gauntlet: Option<String>,
     pub extra_games: u32,
@@ -70,6 +72,7 @@ impl LeagueFile {
             (1..=VERSION).contains(&version),
             "it has version {version}; this release reads up to {VERSION}"
         );
+        ensure!(file.max_games.is_none() || file.max_games >= file.games, "max_games is less than games");
         ensure!((0.0..=MAX_MARGIN).contains(&file.margin), "margin must be from 0 to {MAX_MARGIN} Elo");
         let players = std::mem::take(&mut file.players).into_iter().map(|player| player.variations(registry));
         file.players = players.collect::<Result<Vec<_>>>()?.concat();
