@@ -19,8 +19,8 @@ fn a_league_stops_at_its_verdict_and_leads_with_it() {
 fn max_games_bounds_a_league_without_a_verdict_and_the_flag_fixes_the_schedule() {
     let twins = "game = 'othello'\nmax_games = 20\n[limits]\ndepth = 1\n[[player]]\nname = 'a'\n[[player]]\nname = 'b'";
     let folder = Folder::with(&[("a.toml", twins)]);
-    for (flags, games) in [("--games 2", 2), ("", 20)] {
-        folder.text(&format!("league a.toml {flags}"));
+    for (command, games) in [("league a.toml --games 2", 2), ("league a.toml", 20)] {
+        folder.text(command);
         assert_eq!(folder.read("a.jsonl").lines().count(), games);
     }
 }
