@@ -15,7 +15,7 @@ fn the_piskvork_binary_keeps_to_its_memory_whatever_its_hash() {
             Command::new(env!("CARGO_BIN_EXE_pbrain-sigmacut")).args(["--set=Hash=500", searcher]),
         );
         client.send(
-            "START 20\nINFO max_memory 41943040\nINFO max_node 20000\nINFO thread_num 2\nTURN 3,3\nABOUT",
+            "START 20\nINFO rule 4\nINFO max_memory 41943040\nINFO max_node 20000\nINFO thread_num 2\nTURN 3,3\nABOUT",
         );
         assert!(!client.lines_until("name=").iter().any(|line| line.contains("ERROR")));
         assert!((20..40).contains(&crate::process::memory_megabytes(&client.process, "VmHWM")));
@@ -75,7 +75,8 @@ fn a_rule_and_a_size_mean_gomoku_and_reach_perft() {
     assert!(folder.text("perft 1 --rule renju --position f8a1g8c1h6e1h7o1").ends_with("\n216\n"));
     folder.expect_refusal("perft 1 --game chess --rule renju", 2, "--rule and --size are for gomoku");
     folder.expect_refusal("perft 1 --size 4", 2, "from 5 to 22");
-    folder.expect_refusal("datagen --rule caro --output x", 2, "freestyle on 15x15");
+    folder.expect_refusal("datagen --size 20 --output x", 2, "trained on 15x15");
+    folder.expect_refusal("bench --rule caro", 2, "freestyle on 15x15");
 }
 
 #[test]

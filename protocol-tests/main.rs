@@ -6,6 +6,7 @@ mod client;
 mod files;
 mod folder;
 mod gomoku;
+mod gomoku_nets;
 mod leagues;
 mod machines;
 #[cfg(unix)]

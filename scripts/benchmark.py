@@ -62,6 +62,8 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "wine": gomoku.wine,
     "pentazen": gomoku.pentazen,
     "rapfi": gomoku.rapfi,
+    "rapfi-standard": gomoku.rapfi_standard,
+    "rapfi-renju": gomoku.rapfi_renju,
     "gomoku-probcut": gomoku.probcut,
     "gomoku-clients": gomoku.clients,
     "footprint": gomoku.footprint,

@@ -3,7 +3,7 @@
 import argparse
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -19,6 +19,8 @@ class Generation:
     nodes: int
     window: int
     training: str
+    """Flags for `train`. Without any, the net is not trained and plays the next games too."""
+    rule: str | None = None
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,12 @@ class Run:
     engine: Path
     folder: Path
     scale: float
+    rule: str | None = None
 
     def sigmacut(self, *arguments: str) -> None:
         print("sigmacut", *arguments, flush=True)
-        if subprocess.run([self.engine, f"--game={self.game}", *arguments], cwd=self.folder).returncode:
+        variant = f"--rule={self.rule}" if self.rule else f"--game={self.game}"
+        if subprocess.run([self.engine, variant, *arguments], cwd=self.folder).returncode:
             raise SystemExit("a step failed; the same command goes on from there")
 
     def play(self, output: str, weights: str | None, positions: int, nodes: int, seed: int) -> None:
@@ -38,19 +42,23 @@ class Run:
         size = f"--positions={max(round(self.scale * positions), LEAST_POSITIONS)}"
         self.sigmacut("datagen", player, size, f"--nodes={nodes}", f"--seed={seed}", f"--output={output}")
 
-    def evolve(self, schedule: Sequence[Generation]) -> str:
-        """Returns the name of the last weights."""
-        weights = ""
+    def evolve(self, schedule: Sequence[Generation], weights: str = "") -> str:
+        """Begins with `weights`, or from nothing, and returns the name of the last ones."""
+        prefix = f"{self.rule}-" if self.rule else ""
         for number, generation in enumerate(schedule):
-            player, weights = weights, f"{number + 1}.net"
+            player, games = weights, f"{prefix}{number}.games"
+            if generation.training:
+                weights = f"{prefix}{number + 1}.net"
+            if weights == player or not (self.folder / weights).exists():
+                playing = replace(self, rule=generation.rule or self.rule)
+                playing.play(games, player, generation.positions, generation.nodes, number)
             if not (self.folder / weights).exists():
-                self.play(f"{number}.games", player, generation.positions, generation.nodes, number)
-                data = [f"{earlier}.games" for earlier in range(number + 1)[-generation.window :]]
+                data = [f"{prefix}{earlier}.games" for earlier in range(number + 1)[-generation.window :]]
                 self.sigmacut("train", *data, *generation.training.split(), f"--output={weights}")
         return weights
 
     def calibrate(self, weights: str, games: int) -> None:
-        table = f"{self.game}-probcut.toml"
+        table = f"{self.game}-{self.rule}-probcut.toml" if self.rule else f"{self.game}-probcut.toml"
         self.sigmacut(
             "calibrate", f"--set=EvalFile={weights}", f"--games={games}", f"--output={table}", "--plot"
         )

@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Trains Gomoku weights from nothing by the embedded ones' schedule, and their ProbCut table."""
+"""Trains each Gomoku rule's weights from nothing by the embedded ones' schedule, and their ProbCut tables."""
+
+from dataclasses import replace
 
 from generations import Generation, run_of
 
@@ -11,8 +13,22 @@ SCHEDULE = [
     Generation(1_160_000, 650, 2, "--epochs=5"),
     Generation(500_000, 800, 3, "--epochs=6"),
     Generation(740_000, 800, 1, "--from=6.net --epochs=3 --learning-rate=0.001"),
+    Generation(1_600_000, 300, 0, ""),
+    Generation(3_500_000, 100, 2, "--from=7.net --epochs=4 --learning-rate=0.008"),
+    Generation(2_300_000, 220, 0, "", rule="standard"),
+    Generation(1_500_000, 240, 4, "--from=9.net --epochs=3 --learning-rate=0.006 --batch-size=4096"),
+]
+# Both begin with the last net above.
+STANDARD = [Generation(2_500_000, 220, 1, "--from=11.net --epochs=1 --learning-rate=0.001 --batch-size=4096")]
+RENJU = [
+    Generation(1_500_000, 160, 1, "--from=11.net --epochs=2 --batch-size=4096"),
+    Generation(3_600_000, 200, 2, "--from=11.net --epochs=3 --learning-rate=0.005 --batch-size=4096"),
 ]
 
 if __name__ == "__main__":
     run = run_of("gomoku", __doc__)
-    run.calibrate(run.evolve(SCHEDULE), games=160)
+    freestyle = run.evolve(SCHEDULE)
+    run.calibrate(freestyle, games=100)
+    for rule, schedule in (("standard", STANDARD), ("renju", RENJU)):
+        under_rule = replace(run, rule=rule)
+        under_rule.calibrate(under_rule.evolve(schedule, freestyle), games=100)

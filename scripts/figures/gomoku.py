@@ -100,10 +100,12 @@ def book(setup: Setup, name: str, form: str = "pos") -> list[str]:
     return ["-openings", f"file={setup.data / 'gomoku' / f'openings-{name}.txt'}", f"type={form}"]
 
 
-def against(setup: Setup, name: str, program: Path) -> Iterator[str]:
+def against(
+    setup: Setup, name: str, program: Path, rule: int = 0, openings: str = "freestyle-15"
+) -> Iterator[str]:
     commands = {"Sigmacut": str(brain(setup)), name: str(program.resolve())}
-    flags = ["-each", "tc=0/0.2", "-rule", "0", "-boardsize", "15", "-games", "200"]
-    yield str(refereed(setup, name, commands, *flags, *book(setup, "freestyle-15")))
+    flags = ["-each", "tc=0/0.2", "-rule", str(rule), "-boardsize", "15", "-games", "200"]
+    yield str(refereed(setup, f"{name}-{rule}", commands, *flags, *book(setup, openings)))
 
 
 def wine(setup: Setup) -> Iterator[str]:
@@ -116,6 +118,14 @@ def pentazen(setup: Setup) -> Iterator[str]:
 
 def rapfi(setup: Setup) -> Iterator[str]:
     return against(setup, "Rapfi", setup.rapfi)
+
+
+def rapfi_standard(setup: Setup) -> Iterator[str]:
+    return against(setup, "Rapfi", setup.rapfi, rule=1)
+
+
+def rapfi_renju(setup: Setup) -> Iterator[str]:
+    return against(setup, "Rapfi", setup.rapfi, rule=4, openings="renju-15")
 
 
 def probcut(setup: Setup) -> Iterator[str]:

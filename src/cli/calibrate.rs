@@ -59,7 +59,7 @@ impl Args {
             [&self.output, &journal].into_iter().chain(&plot_path).map(PathBuf::as_path).collect();
         ensure_distinct(&files, &[])?;
         let options = common.options()?;
-        let evaluator = &Assets::<G>::load_evaluator(&options)?;
+        let evaluator = &Assets::<G>::load_evaluator(&options, options.variant.rule)?;
         let mut designs = self.designs::<G>(options.heuristic_pruning);
         let (fitter, stored) = if self.samples.is_some() {
             let (settings, by_game) = read_samples::<G>(&journal)?;

@@ -62,11 +62,15 @@ impl Args {
 
     fn play<G: Playable + SelfPlay>(&self, common: &Common, output: &Path, shard: Shard) -> Result<Totals> {
         let options = common.options()?;
-        let evaluator =
-            if self.bootstrap { G::untrained_evaluator() } else { Assets::<G>::load_evaluator(&options)? };
+        let evaluator = if self.bootstrap {
+            G::untrained_evaluator()
+        } else {
+            Assets::<G>::load_evaluator(&options, options.variant.rule)?
+        };
         let usual_positions = if self.games.is_some() { u64::MAX } else { USUAL_POSITIONS };
         let datagen = Datagen {
             output,
+            start: options.variant.start_text(),
             positions: self.positions.unwrap_or(usual_positions),
             games: self.games.unwrap_or(u64::MAX),
             shard,

@@ -37,7 +37,8 @@ impl Args {
         let mv = mv.map_err(|error| Usage(format!("--move: {error}")))?;
         // Only then does a search make the same cuts when it is repeated.
         (options.threads, options.searcher) = (1, Default::default());
-        let assets = load_assets::<G>(&options)?;
+        let mut assets = load_assets::<G>(&options)?;
+        assets.adopt_rule(game.rule_index(), &options);
         let mut pool = assets.pool(&options)?;
         ensure!(pool.settings.probcut.threshold().is_some(), "there is nothing to explain: ProbCut is off");
         let design = G::design(options.heuristic_pruning);

@@ -31,7 +31,7 @@ impl Args {
         let common = &common.bound_to_game(Chess::ENTRY)?;
         let present_net = || Network::from_bytes(&read_bytes(&self.output).ok()?).ok();
         let mut output = Output::claim(&self.output, "chess weights", |_| present_net().is_some())?;
-        let mut network = Assets::<Chess>::load_evaluator(&common.options()?)?.network().clone();
+        let mut network = Assets::<Chess>::load_evaluator(&common.options()?, 0)?.network().clone();
         ensure!(
             present_net().is_none_or(|present| present.hash() == network.hash()),
             "{0} holds another net than the one being fitted, which would replace it; \

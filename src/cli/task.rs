@@ -12,6 +12,7 @@ use super::{
     analyze, audit, bench, book, calibrate, completions, datagen, duel, explain, export, genfens, league,
     learn, perft, play, rank, train, tune,
 };
+use crate::engine::Variant;
 use crate::engine::options::Options;
 use crate::games::{GAMES, REGISTRY};
 use crate::protocol::client::reaper;
@@ -69,12 +70,17 @@ impl Task {
             _ => common.bound_to(file.variant)?,
         };
         let variant = common.variant(common.options().unwrap_or_else(|_| Options::new(GAMES)).variant)?;
-        if matches!(self, Self::Bench(_) | Self::Datagen(_) | Self::Train(_))
-            && variant.start_text().is_some()
-        {
-            bail!(Usage(
-                "this is for freestyle on 15x15 alone; every rule and size uses the same weights".into()
-            ));
+        let usual = Variant::usual(variant.game);
+        match self {
+            Self::Bench(_) if variant.start_text().is_some() => {
+                bail!(Usage("the bench positions are freestyle on 15x15".into()))
+            }
+            Self::Datagen(_) | Self::Train(_)
+                if (Variant { size: variant.size, ..usual }).start_text().is_some() =>
+            {
+                bail!(Usage("--size: nets are trained on 15x15, and then play on every size".into()))
+            }
+            _ => {}
         }
         self.run(Tools::built_in(variant.game.name)?, command, &file, &common)
     }

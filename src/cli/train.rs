@@ -23,13 +23,13 @@ pub struct Args {
     /// The weights file to write
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Begin with these weights, not with random ones; in chess, a greater --hidden or --input-buckets enlarges them
+    /// Begin with these weights, not with random ones; a greater --hidden or --input-buckets enlarges them
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Hidden units [default: those of --from, or 128 a side in chess, where it is a multiple of 32; 16 in Othello and Gomoku]
     #[arg(long)]
     hidden: Option<usize>,
-    /// In chess, 1, 2, 4 or 8 sets of input weights, of which the king's square chooses one [default: those of --from, or 1]
+    /// Sets of input weights: in chess 1, 2, 4 or 8, chosen by the king's square; in Gomoku 1, or 2 for the colours [default: those of --from, or 1; 2 with --rule renju]
     #[arg(long)]
     input_buckets: Option<usize>,
     /// Positions for each step of the optimiser [default: the game's own]
@@ -57,12 +57,12 @@ impl Args {
             .install(|| self.train::<G>(common))
     }
 
-    fn recipe<G: Trained>(&self, first_shape: Option<Shape>) -> Result<Recipe> {
+    fn recipe<G: Trained>(&self, start: &G, first_shape: Option<Shape>) -> Result<Recipe> {
         let or = |given: Option<f64>, usual: f32| given.map_or(usual, |value| value as f32);
         let usual = first_shape.unwrap_or(G::RECIPE.shape);
         let shape = Shape {
             hidden: self.hidden.unwrap_or(usual.hidden),
-            input_buckets: self.input_buckets.unwrap_or(usual.input_buckets),
+            input_buckets: self.input_buckets.unwrap_or(usual.input_buckets.max(start.least_input_buckets())),
         };
         G::check_shape(shape).map_err(Usage)?;
         if let Some(Shape { hidden, input_buckets }) = first_shape {
@@ -93,7 +93,8 @@ impl Args {
         };
         let (start, start_file) = self.from.as_deref().map(import).transpose()?.unzip();
         let (start, shape) = start.unzip();
-        let (recipe, seed) = (self.recipe::<G>(shape)?, common.options()?.seed);
+        let options = common.options()?;
+        let (recipe, seed) = (self.recipe::<G>(&options.variant.start(), shape)?, options.seed);
         let data = Dataset::<G>::load(&self.data, &recipe)?;
         let (training, held_out) = (data.training.len(), data.held_out.len());
         common.say(format!("{training} positions to train on, {held_out} held out"))?;

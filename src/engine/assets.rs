@@ -12,33 +12,51 @@ use crate::search::alphabeta::Settings;
 use crate::search::alphabeta::probcut::{Fit, Mode, Plan, ProbCutTable, feature_names};
 use crate::search::{Evaluator, Heuristics, Pool};
 
+#[derive(Clone)]
 pub struct Assets<G: Playable> {
     pub evaluator: G::Evaluator,
     pub table: ProbCutTable,
+    /// The rule that the embedded ones among them are for.
+    pub(super) rule_index: usize,
 }
 
 impl<G: Playable> Assets<G> {
     pub fn load(options: &Options) -> Result<Self> {
-        Ok(Self { evaluator: Self::load_evaluator(options)?, table: Self::load_table(options)? })
+        let rule_index = options.variant.rule;
+        let evaluator = Self::load_evaluator(options, rule_index)?;
+        Ok(Self { evaluator, table: Self::load_table(options, rule_index)?, rule_index })
     }
 
-    pub fn load_evaluator(options: &Options) -> Result<G::Evaluator> {
+    /// What the options name serves every rule; what is embedded gives way to the rule's own.
+    pub fn adopt_rule(&mut self, rule_index: usize, options: &Options) {
+        if std::mem::replace(&mut self.rule_index, rule_index) == rule_index {
+            return;
+        }
+        if options.eval_file.is_empty() {
+            self.evaluator = G::embedded_evaluator(rule_index);
+        }
+        if options.probcut_file.is_empty() {
+            self.table = Self::load_table(options, rule_index).expect("the embedded tables are tested");
+        }
+    }
+
+    pub fn load_evaluator(options: &Options, rule_index: usize) -> Result<G::Evaluator> {
         match options.eval_file.as_str() {
-            "" => Ok(G::embedded_evaluator()),
+            "" => Ok(G::embedded_evaluator(rule_index)),
             path => read_bytes(path.as_ref())
                 .and_then(|bytes| G::read_evaluator(&bytes))
                 .with_context(|| format!("EvalFile {path}")),
         }
     }
 
-    pub fn load_table(options: &Options) -> Result<ProbCutTable> {
-        let path = options.probcut_file.as_str();
-        if path.is_empty() && G::EMBEDDED_PROBCUT_TABLE.is_empty() {
+    pub fn load_table(options: &Options, rule_index: usize) -> Result<ProbCutTable> {
+        let (path, embedded) = (options.probcut_file.as_str(), G::embedded_probcut_table(rule_index));
+        if path.is_empty() && embedded.is_empty() {
             return Ok(ProbCutTable { game: G::NAME.into(), evaluation: String::new(), fits: Vec::new() });
         }
         let load = || {
             let text = match path {
-                "" => G::EMBEDDED_PROBCUT_TABLE.into(),
+                "" => embedded.into(),
                 _ => Text::new(path, Cursor::new(read_bytes(path.as_ref())?))?.whole(usize::MAX)?,
             };
             let table = ProbCutTable::parse(&text)?;
@@ -130,13 +148,14 @@ mod tests {
         let mut options = Options::default();
         let (chess, othello) =
             (Assets::<Chess>::load(&options).unwrap(), Assets::<Othello>::load(&options).unwrap());
-        let gomoku = Assets::<Gomoku>::load(&options).unwrap();
+        let mut gomoku = Assets::<Gomoku>::load(&options).unwrap();
         for heuristic_pruning in [true, false] {
             options.heuristic_pruning = heuristic_pruning;
-            assert_eq!(
-                [chess.misfit(&options), othello.misfit(&options), gomoku.misfit(&options)],
-                [None, None, None]
-            );
+            assert_eq!([chess.misfit(&options), othello.misfit(&options)], [None, None]);
+            for rule_index in 0..Gomoku::RULES.len() {
+                gomoku.adopt_rule(rule_index, &options);
+                assert_eq!(gomoku.misfit(&options), None);
+            }
         }
     }
 

@@ -8,7 +8,6 @@ use crate::game::{Dialect, Score};
 use crate::search::Depth;
 
 pub trait Playable: Booked + Recorded {
-    const EMBEDDED_PROBCUT_TABLE: &'static str;
     /// One position a line.
     const BENCH_POSITIONS: &'static str;
     const BENCH_DEPTH: Depth;
@@ -33,7 +32,15 @@ pub trait Playable: Booked + Recorded {
         Err(format!("{} has one board", Self::NAME))
     }
 
-    fn embedded_evaluator() -> Self::Evaluator;
+    /// The place in [`Self::RULES`] of the rule that this position is played by.
+    fn rule_index(&self) -> usize {
+        0
+    }
+
+    fn embedded_evaluator(rule_index: usize) -> Self::Evaluator;
+
+    /// Empty if the game has none.
+    fn embedded_probcut_table(rule_index: usize) -> &'static str;
 
     fn read_evaluator(bytes: &[u8]) -> anyhow::Result<Self::Evaluator>;
 

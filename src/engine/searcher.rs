@@ -1,6 +1,7 @@
 //! A search with its options applied. The protocols, the analysis and the API all search through it.
 
 use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
 use std::thread;
 
 use anyhow::Result;
@@ -17,6 +18,7 @@ use crate::search::{Heuristics, Limits, Pool, Report, Request, STACK_BYTES, Supe
 const VARIETY_PARTS: i32 = 6;
 
 pub struct Searcher<G: Playable> {
+    pub(super) assets: Arc<Assets<G>>,
     pub(super) pool: Pool<G>,
     pub(super) book: Option<Book>,
     pub options: Options,
@@ -25,10 +27,24 @@ pub struct Searcher<G: Playable> {
 impl<G: Playable> Searcher<G> {
     /// Faults of the oracle's files go to the log.
     pub fn new(assets: &Assets<G>, options: Options) -> Result<Self> {
-        let mut searcher =
-            Self { pool: assets.pool(&options)?, book: Assets::<G>::open_book(&options)?, options };
+        let mut searcher = Self::without_oracle(assets.clone(), options)?;
         searcher.open_oracle().1.iter().for_each(|fault| log::warn!("{fault}"));
         Ok(searcher)
+    }
+
+    pub(super) fn without_oracle(assets: Assets<G>, options: Options) -> Result<Self> {
+        let (pool, book) = (assets.pool(&options)?, Assets::<G>::open_book(&options)?);
+        Ok(Self { assets: Arc::new(assets), pool, book, options })
+    }
+
+    /// Takes up the weights and the ProbCut table for the rule of `game`. The transposition table can stay,
+    /// since no two rules share a key.
+    pub(super) fn adopt_rule_of(&mut self, game: &G) {
+        if game.rule_index() != self.assets.rule_index {
+            Arc::make_mut(&mut self.assets).adopt_rule(game.rule_index(), &self.options);
+            self.pool.set_evaluator(&self.assets.evaluator);
+            self.pool.settings = self.assets.settings(&self.options);
+        }
     }
 
     /// Returns a summary of its files, and what was wrong with any.
@@ -66,6 +82,7 @@ impl<G: Playable> Searcher<G> {
                 request.only_moves = distinct;
             }
         }
+        self.adopt_rule_of(game);
         self.pool.search(game, &request, supervisor)
     }
 
@@ -104,6 +121,7 @@ impl<G: Playable> Searcher<G> {
         supervisor: &mut dyn Supervisor<G::Move>,
         seed: u64,
     ) -> Report<G::Move> {
+        self.adopt_rule_of(game);
         match self.options.handicap() {
             Some(handicap) => handicap.search(&mut self.pool, game, request, supervisor, seed),
             None => self.pool.search(game, &request, supervisor),

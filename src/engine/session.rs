@@ -1,5 +1,6 @@
 //! Carrying out commands, one after another.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -15,7 +16,6 @@ const NO_POSITION: &str = "there is no position, because the last one was reject
 
 pub struct Session<G: Playable> {
     pub(super) inbox: Inbox,
-    pub(super) assets: Assets<G>,
     pub(super) searcher: Searcher<G>,
     game: Option<G>,
     pub(super) debug: bool,
@@ -29,12 +29,10 @@ pub struct Session<G: Playable> {
 impl<G: Playable> Session<G> {
     pub fn new(inbox: Inbox, options: Options) -> Result<Self> {
         let last_answer = Instant::now();
-        let assets = Assets::load(&options)?;
         let game = Some(options.variant.start());
-        let searcher =
-            Searcher { pool: assets.pool(&options)?, book: Assets::<G>::open_book(&options)?, options };
+        let searcher = Searcher::without_oracle(Assets::load(&options)?, options)?;
         let mut session =
-            Self { inbox, assets, searcher, game, debug: false, last_answer, searches: 0, misfit: None };
+            Self { inbox, searcher, game, debug: false, last_answer, searches: 0, misfit: None };
         session.open_oracle();
         Ok(session)
     }
@@ -45,6 +43,9 @@ impl<G: Playable> Session<G> {
             let command = self.inbox.next().filter(|command| !matches!(command, Command::Quit(_)))?;
             if let Err(error) = self.carry_out(command) {
                 self.inbox.send(Event::Error(format!("{error:#}")));
+            }
+            if let Some(game) = &self.game {
+                self.searcher.adopt_rule_of(game);
             }
         }
         let Options { eval_file, probcut_file, book_file, .. } = &mut self.searcher.options;
@@ -92,7 +93,7 @@ impl<G: Playable> Session<G> {
     /// An option that cannot take effect keeps its old value.
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         let mut options = self.searcher.options.clone();
-        let pool = &mut self.searcher.pool;
+        let (assets, pool) = (&mut self.searcher.assets, &mut self.searcher.pool);
         match options.set(name, value)? {
             Effect::Nothing => {}
             Effect::ChangeGame if options.variant == self.searcher.options.variant => {}
@@ -108,15 +109,18 @@ impl<G: Playable> Session<G> {
             }
             Effect::AdjustOracle => G::adjust_oracle(&mut pool.oracle, &options),
             Effect::LoadEvaluation => {
-                self.assets.evaluator = Assets::<G>::load_evaluator(&options)?;
-                pool.set_evaluator(&self.assets.evaluator);
+                Arc::make_mut(assets).evaluator = Assets::<G>::load_evaluator(&options, assets.rule_index)?;
+                pool.set_evaluator(&assets.evaluator);
+                pool.clear();
             }
             Effect::OpenBook => self.searcher.book = Assets::<G>::open_book(&options)?,
-            Effect::LoadProbCutTable => self.assets.table = Assets::<G>::load_table(&options)?,
+            Effect::LoadProbCutTable => {
+                Arc::make_mut(assets).table = Assets::<G>::load_table(&options, assets.rule_index)?;
+            }
         }
         (self.searcher.pool.settings, self.searcher.pool.monte_carlo) =
-            (self.assets.settings(&options), options.monte_carlo());
-        let misfit = self.assets.misfit(&options);
+            (self.searcher.assets.settings(&options), options.monte_carlo());
+        let misfit = self.searcher.assets.misfit(&options);
         if let Some(news) = misfit.clone().filter(|_| misfit != self.misfit) {
             self.inbox.send(Event::Warning(news));
         }
@@ -153,7 +157,8 @@ impl<G: Playable> Session<G> {
     }
 
     fn bench(&mut self, depth: Option<Depth>) -> Result<()> {
-        let mut pool = self.assets.pool(&bench::fixed_options(&self.searcher.options))?;
+        self.searcher.adopt_rule_of(&G::default());
+        let mut pool = self.searcher.assets.pool(&bench::fixed_options(&self.searcher.options))?;
         let result =
             bench::run(&mut pool, depth.unwrap_or(G::BENCH_DEPTH), &mut until_stopped(&mut self.inbox));
         self.send_result("bench", result.map(|result| result.to_string()));
@@ -166,7 +171,7 @@ impl<G: Playable> Session<G> {
     }
 
     fn evaluation_text(&self) -> Result<String> {
-        let (game, mut evaluator) = (self.game()?, self.assets.evaluator.clone());
+        let (game, mut evaluator) = (self.game()?, self.searcher.assets.evaluator.clone());
         evaluator.reset(&game);
         let for_mover = evaluator.evaluate(&game);
         let score = if game.side_to_move() == Side::First { for_mover } else { -for_mover };

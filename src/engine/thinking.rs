@@ -40,9 +40,10 @@ impl<G: Playable> Session<G> {
             started: go.received.max(self.last_answer),
         };
         self.trace(|| format!("searching with {limits:?}"));
+        let assets = self.searcher.assets.clone();
         let mut streamer = Streamer {
             game: game.clone(),
-            evaluator: &self.assets.evaluator,
+            evaluator: &assets.evaluator,
             dialect: self.dialect(),
             shows_wdl: self.searcher.options.show_wdl,
             lines,

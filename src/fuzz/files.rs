@@ -20,7 +20,7 @@ use crate::tournament::{LeagueFile, Refereed};
 /// Whatever is accepted is also searched, drawn and written, since a parser may let through what breaks those.
 fn positions_and_games<G: Playable + Refereed>(samples: &[&[u8]]) {
     let mut pool =
-        Pool::<G>::new(G::embedded_evaluator(), Settings::without_probcut(Techniques::all()), 1).unwrap();
+        Pool::<G>::new(G::embedded_evaluator(0), Settings::without_probcut(Techniques::all()), 1).unwrap();
     let mut exercise = |game: &G| {
         let report =
             pool.search(game, &Limits { nodes: Some(50), ..Limits::depth(2) }.into(), &mut Unsupervised);

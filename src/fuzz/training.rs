@@ -37,7 +37,7 @@ fn probcut_tables() {
                   [[fit.position]]\nfamily='static'\nweights=[{feature='behind',shift=3,risk=0.02,skew=-0.01}]\n\
                   rows=[{stage=0,height=1,shallow=0,t=1.5,a=1.1,b=-2,sigma=60,skew=1.2}]";
     let mut pool =
-        Pool::new(Othello::embedded_evaluator(), Settings::without_probcut(Techniques::all()), 1).unwrap();
+        Pool::new(Othello::embedded_evaluator(0), Settings::without_probcut(Techniques::all()), 1).unwrap();
     fuzz(&[sample], 1, |bytes| {
         let fits =
             ProbCutTable::parse(&String::from_utf8_lossy(bytes)).map(|table| table.fits).unwrap_or_default();

@@ -102,7 +102,6 @@ impl<G: Searchable> Pool<G> {
 
     pub fn set_evaluator(&mut self, evaluator: &G::Evaluator) {
         self.workers.iter_mut().for_each(|worker| worker.evaluator = evaluator.clone());
-        self.clear();
     }
 
     pub fn set_threads(&mut self, threads: usize) {

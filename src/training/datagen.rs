@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::records::{FORMAT, GameRecord};
+use super::records::{self, FORMAT, GameRecord};
 use super::self_play::{self, SelfPlay};
 use super::{Purpose, Shard, jobs, rng_for};
-use crate::game::Move;
+use crate::game::{Move, Notation};
 use crate::io::record_file::Journal;
 use crate::search::alphabeta::probcut::ProbCutTable;
 use crate::search::alphabeta::{Settings, Techniques};
@@ -19,6 +19,8 @@ const HASH_MEGABYTES: usize = 1;
 
 pub struct Datagen<'a> {
     pub output: &'a Path,
+    /// The position in which the games begin, unless it is the usual one.
+    pub start: Option<String>,
     /// The run ends with the first game that brings the file to this many positions.
     pub positions: u64,
     /// It also ends before the game with this number.
@@ -39,19 +41,29 @@ pub struct Totals {
 
 impl Datagen<'_> {
     /// The games are played without ProbCut, whose table cannot be fitted before the weights exist.
-    pub fn run<G: SelfPlay>(
+    pub fn run<G: SelfPlay + Notation>(
         &self,
         evaluator: &G::Evaluator,
         mut progress: impl FnMut(Totals),
     ) -> Result<Totals> {
         let settings = json!({
             "game": G::NAME,
+            "start": self.start,
             "shard": (self.shard != Shard::WHOLE).then(|| self.shard.to_string()),
             "seed": self.seed,
             "nodes": self.nodes,
             "evaluation": ProbCutTable::hash_text(evaluator.hash()),
             "techniques": self.techniques.names(),
         });
+        let start = G::after::<&str>(self.start.as_deref(), &[])?;
+        if let Ok(begun) = records::open::<G>(self.output) {
+            let is_alike = records::start_of::<G>(&begun)?.zobrist_key() == start.zobrist_key();
+            ensure!(
+                is_alike,
+                "{} was begun under another rule; use that one or another file",
+                self.output.display()
+            );
+        }
         let mut totals = Totals::default();
         let mut journal =
             Journal::resume(self.output, FORMAT, &settings, |bytes| totals.count::<G::Move>(bytes))?;
@@ -64,7 +76,7 @@ impl Datagen<'_> {
         let play = |pool: &mut Pool<G>, earlier| {
             let number = self.shard.job(earlier);
             let mut rng = rng_for(Purpose::Datagen, self.seed, number);
-            self_play::play(pool, &G::default(), Limits::about_nodes(self.nodes), number, &mut rng).to_bytes()
+            self_play::play(pool, &start, Limits::about_nodes(self.nodes), number, &mut rng).to_bytes()
         };
         let unplayed = totals.games..self.shard.jobs_below(self.games);
         jobs::run_in_order(unplayed, self.threads, new_pool, play, |record| {

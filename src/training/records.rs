@@ -7,10 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::game::{Game, Move, Score};
+use crate::game::{Game, Move, Notation, Score};
 use crate::io::record_file::{Format, RecordReader};
 
-pub const FORMAT: Format = Format { name: "sigmacut-games", version: 1 };
+/// The games of version 1 all begin in the usual position, and its settings have no `start`.
+pub const FORMAT: Format = Format { name: "sigmacut-games", version: 2 };
 
 /// Stands for the score of a random move.
 const UNSCORED: i16 = i16::MIN;
@@ -84,16 +85,22 @@ pub fn open<G: Game>(path: &Path) -> Result<RecordReader> {
     Ok(reader)
 }
 
+/// Where the games of a data file begin.
+pub fn start_of<G: Notation>(reader: &RecordReader) -> Result<G> {
+    Ok(G::after::<&str>(reader.settings["start"].as_str(), &[])?)
+}
+
 /// Replays every whole game of the data files once, however many of them hold it.
-pub fn for_each_position<G: Game>(
+pub fn for_each_position<G: Notation>(
     files: &[impl AsRef<Path>],
     mut visit: impl FnMut(Labelled<G>),
 ) -> Result<()> {
-    let (start, mut seen) = (G::default(), HashSet::new());
+    let mut seen = HashSet::new();
     for path in files {
         let (mut reader, shown) = (open::<G>(path.as_ref())?, path.as_ref().display());
-        // Equal moves under another seed or number are an independent draw, and count.
-        let seed = reader.settings["seed"].as_u64().unwrap_or_default();
+        let start: G = start_of(&reader).with_context(|| shown.to_string())?;
+        // Equal moves under another seed, number or rule are an independent draw, and count.
+        let seed = reader.settings["seed"].as_u64().unwrap_or_default() ^ start.zobrist_key();
         let (mut games, mut repeats) = (0, 0);
         while let Some(bytes) = reader.next_record()? {
             games += 1;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{Args, Means};
 use crate::cli::common::Common;
-use crate::engine::Assets;
+use crate::engine::{Assets, Playable};
 use crate::formats::{Problem, Recorded, problems};
 use crate::game::{Game, Notation};
 use crate::games::gomoku::Gomoku;
@@ -18,7 +18,7 @@ const USUAL_TIME: Duration = Duration::from_secs(10);
 
 pub fn solve(args: &Args, common: &Common) -> Result<()> {
     let options = common.options()?;
-    let (like, mut net): (Gomoku, _) = (options.variant.start(), Assets::<Gomoku>::load_evaluator(&options)?);
+    let (like, mut assets): (Gomoku, _) = (options.variant.start(), Assets::<Gomoku>::load(&options)?);
     let time = args
         .movetime
         .map(|it| Duration::from_millis(it.into()))
@@ -31,6 +31,7 @@ pub fn solve(args: &Args, common: &Common) -> Result<()> {
             if counts == [0; 3] {
                 common.say(" line  result        nodes  seconds  winning line")?;
             }
+            assets.adopt_rule(game.rule_index(), &options);
             let (interrupt, started) = (Interrupt::catch()?, Instant::now());
             let may_go_on = |nodes| {
                 args.nodes.is_none_or(|most| nodes < most)
@@ -39,7 +40,7 @@ pub fn solve(args: &Args, common: &Common) -> Result<()> {
             };
             let (proof, nodes) = match args.by.unwrap_or(Means::Vct) {
                 Means::Vcf => prove_by_fours(&game, &may_go_on),
-                Means::Vct => prove_by_threats(&game, &mut net, &may_go_on),
+                Means::Vct => prove_by_threats(&game, &mut assets.evaluator, &may_go_on),
             };
             let (kind, pv) = match proof {
                 Proof::Win(moves) => (0, game.written_moves(&moves)),

@@ -60,7 +60,6 @@ const MAX_CENTIPAWNS: i32 = 15_000;
 impl Spoken for Chess {}
 
 impl Playable for Chess {
-    const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../../weights/chess-probcut.toml");
     const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const BENCH_DEPTH: Depth = 13;
     /// The curve that Lichess has fitted to its players' games.
@@ -76,8 +75,12 @@ impl Playable for Chess {
         SYZYGY_50_MOVE_RULE,
     ];
 
-    fn embedded_evaluator() -> Nnue {
+    fn embedded_evaluator(_rule_index: usize) -> Nnue {
         Nnue::new(Network::embedded())
+    }
+
+    fn embedded_probcut_table(_rule_index: usize) -> &'static str {
+        include_str!("../../../weights/chess-probcut.toml")
     }
 
     fn read_evaluator(bytes: &[u8]) -> anyhow::Result<Nnue> {

@@ -17,14 +17,17 @@ use crate::training::SelfPlay;
 use crate::training::probcut::{Calibrated, Design, Pairs, Thresholds};
 
 impl<R: Rules> Playable for Custom<R> {
-    const EMBEDDED_PROBCUT_TABLE: &'static str = R::PROBCUT_TABLE;
     /// The start position alone.
     const BENCH_POSITIONS: &'static str = "\n";
     const BENCH_DEPTH: Depth = 10;
     const UCI_VARIANTS: &'static [(&'static str, &'static [usize])] = &[];
 
-    fn embedded_evaluator() -> OwnEvaluation<R> {
+    fn embedded_evaluator(_rule_index: usize) -> OwnEvaluation<R> {
         OwnEvaluation::default()
+    }
+
+    fn embedded_probcut_table(_rule_index: usize) -> &'static str {
+        R::PROBCUT_TABLE
     }
 
     fn read_evaluator(_bytes: &[u8]) -> Result<OwnEvaluation<R>> {

@@ -34,7 +34,10 @@ pub struct GomokuPicker {
 
 impl GomokuPicker {
     fn rank(&mut self, game: &Gomoku, heuristics: &GomokuHeuristics, net: &mut ShapeNet) {
-        let is_urgent = game.add_candidates(&mut self.points);
+        let is_urgent = game.add_urgent_moves(&mut self.points);
+        if !is_urgent {
+            game.add_empty_points_that(true, &mut self.points);
+        }
         self.stage = if is_urgent { Stage::Last } else { Stage::Near };
         self.keys.extend(std::iter::repeat_n(0, self.points.len()));
         if self.points.len() > 1 {
@@ -49,21 +52,26 @@ impl GomokuPicker {
     fn rank_far_moves(&mut self, game: &Gomoku) {
         (self.stage, self.best_worth) = (Stage::Last, Some(tuning::FAR_MOVE_PENALTY));
         self.points.clear();
-        game.add_moves_that(false, &mut self.points);
+        game.add_empty_points_that(false, &mut self.points);
         let key = |(point, place): (&Point, i32)| {
             -(point.distance_squared(game.size().centre()) as i32) << PLACE_BITS | place
         };
         self.keys = self.points.iter().zip(0..).map(key).collect();
     }
 
-    fn take_best(&mut self, net: &ShapeNet) -> Option<Point> {
-        let keys = &self.keys[..];
-        let best = dispatch!(net.level(), _simd => keys.iter().fold(TAKEN, |best, &key| best.max(key)));
-        (best != TAKEN).then_some(())?;
-        let (worth, place) = (best >> PLACE_BITS, best as usize % (1 << PLACE_BITS));
-        self.keys[place] = TAKEN;
-        self.promise = worth - *self.best_worth.get_or_insert(worth);
-        Some(self.points[place])
+    /// Few points are ever asked for, so only then is it found out whether they are forbidden.
+    fn take_best(&mut self, game: &Gomoku, net: &ShapeNet) -> Option<Point> {
+        loop {
+            let keys = &self.keys[..];
+            let best = dispatch!(net.level(), _simd => keys.iter().fold(TAKEN, |best, &key| best.max(key)));
+            (best != TAKEN).then_some(())?;
+            let (worth, place) = (best >> PLACE_BITS, best as usize % (1 << PLACE_BITS));
+            self.keys[place] = TAKEN;
+            if !game.stones().is_forbidden(self.points[place], game.side_to_move()) {
+                self.promise = worth - *self.best_worth.get_or_insert(worth);
+                return Some(self.points[place]);
+            }
+        }
     }
 }
 
@@ -94,7 +102,7 @@ impl Picker<Gomoku> for GomokuPicker {
         }
         while !(self.skips_quiet_moves && self.stage == Stage::Near) {
             let is_skipped = self.skips_quiet_moves;
-            match self.take_best(net) {
+            match self.take_best(game, net) {
                 Some(point) if Some(point) == self.table_move => {}
                 Some(point) if is_skipped && GomokuHeuristics::is_quiet(game, point) => {}
                 None if self.stage == Stage::Near => self.rank_far_moves(game),

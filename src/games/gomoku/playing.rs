@@ -19,13 +19,36 @@ const fn entry(rule: Rule, help: &'static str) -> RuleEntry {
     RuleEntry { name: rule.name(), help }
 }
 
+struct Embedded {
+    weights: &'static [u8],
+    probcut_table: &'static str,
+}
+
+impl Embedded {
+    /// Each kind of caro borrows from the rule that treats a six as it does.
+    fn of(rule_index: usize) -> Self {
+        macro_rules! named {
+            ($name:literal) => {
+                Self {
+                    weights: include_bytes!(concat!("../../../weights/", $name, ".net")),
+                    probcut_table: include_str!(concat!("../../../weights/", $name, "-probcut.toml")),
+                }
+            };
+        }
+        match Rule::ALL[rule_index] {
+            Freestyle | LooseCaro => named!("gomoku"),
+            Standard | Caro => named!("gomoku-standard"),
+            Renju => named!("gomoku-renju"),
+        }
+    }
+}
+
 impl Spoken for Gomoku {
     const PROTOCOLS: &'static [&'static Protocol] = &[&GTP, &gomocup::GOMOCUP];
     const GTP_RULES: Option<&'static GtpRules> = Some(&gtp::RULES);
 }
 
 impl Playable for Gomoku {
-    const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../../weights/gomoku-probcut.toml");
     const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
     const BENCH_DEPTH: Depth = 16;
     const RULES: &'static [RuleEntry] = &[
@@ -52,9 +75,16 @@ impl Playable for Gomoku {
         text.parse().map(|size: Size| BoardSize { width: size.width(), height: size.height() })
     }
 
-    fn embedded_evaluator() -> ShapeNet {
-        Self::read_evaluator(include_bytes!("../../../weights/gomoku.net"))
-            .expect("the embedded weights are tested")
+    fn rule_index(&self) -> usize {
+        self.rule() as usize
+    }
+
+    fn embedded_evaluator(rule_index: usize) -> ShapeNet {
+        Self::read_evaluator(Embedded::of(rule_index).weights).expect("the embedded weights are tested")
+    }
+
+    fn embedded_probcut_table(rule_index: usize) -> &'static str {
+        Embedded::of(rule_index).probcut_table
     }
 
     fn read_evaluator(bytes: &[u8]) -> anyhow::Result<ShapeNet> {

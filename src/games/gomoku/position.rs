@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::patterns::Patterns;
-use super::point::{DIRECTIONS, GRID, LINES, Line, LineSet, MARGIN, ones};
+use super::point::{DIRECTIONS, GRID, LINES, Line, LineSet, MARGIN};
 use super::threats::Points;
 use super::{Content, Point, Rule, Size, Stones};
 use crate::game::{Game, Outcome, Side};
@@ -128,6 +128,11 @@ impl Gomoku {
         self.now.last
     }
 
+    /// The last move, and the one before. One that is not known is `NOWHERE`.
+    pub(super) fn recent_moves(&self) -> [Point; 2] {
+        [self.now.last, self.earlier.last().map_or(Point::NOWHERE, |(state, _)| state.last)]
+    }
+
     pub fn is_lost(&self) -> bool {
         self.now.is_lost
     }
@@ -148,13 +153,27 @@ impl Gomoku {
     /// Adds the legal moves that are near a stone, or the others.
     #[inline]
     pub(super) fn add_moves_that(&self, are_near: bool, moves: &mut Points) {
-        let near = self.stones.neighbourhood();
-        for (row, near) in self.stones.rows().zip(&near[MARGIN..]) {
-            let places = self.stones.on(row).empty & if are_near { *near } else { !near };
-            moves.extend(ones(places).map(|x| Point::from_index(row.index() * GRID + x as usize)));
-        }
+        self.add_empty_points_that(are_near, moves);
         if self.stones.restricts(self.now.mover) {
             moves.retain(|point| !self.stones.is_forbidden(*point, self.now.mover));
+        }
+    }
+
+    /// Forbidden points too.
+    pub(super) fn add_empty_points_that(&self, are_near: bool, points: &mut Points) {
+        let near = self.stones.neighbourhood();
+        let in_row = |y| {
+            self.stones.on(Line::new(0, y)).empty & if are_near { near[y % GRID] } else { !near[y % GRID] }
+        };
+        // Two rows at a time, because the end of each inner loop is hard to predict.
+        for y in (MARGIN..MARGIN + self.size().height()).step_by(2) {
+            let mut places = u64::from(in_row(y)) | u64::from(in_row(y + 1)) << GRID;
+            let count = places.count_ones();
+            points.extend((0..count).map(|_| {
+                let place = places.trailing_zeros() as usize;
+                places &= places - 1;
+                Point::from_index(y * GRID + place)
+            }));
         }
     }
 

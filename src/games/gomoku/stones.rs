@@ -88,16 +88,15 @@ impl Stones {
     /// By row of the grid, the places within two steps of a stone, or three along a line.
     #[inline]
     pub(super) fn neighbourhood(&self) -> [u32; GRID] {
-        let mut near = [0; GRID];
-        for y in MARGIN..MARGIN + self.size.height() {
-            let stones = self.on(Line::new(0, y)).stones;
-            let taken = stones.of(Side::First) | stones.of(Side::Second);
-            let within_two = taken | taken << 1 | taken >> 1 | taken << 2 | taken >> 2;
-            let three_away = taken | taken << 3 | taken >> 3;
-            let reach = [three_away, within_two, within_two, within_two | three_away];
-            for (step, places) in reach.into_iter().chain(reach.into_iter().rev().skip(1)).enumerate() {
-                near[(y + step - 3) % GRID] |= places;
-            }
+        let (mut within_two, mut three_away, mut near) = ([0; GRID], [0; GRID], [0; GRID]);
+        for (y, row) in self.lines[..GRID].iter().enumerate() {
+            let taken = row.stones.of(Side::First) | row.stones.of(Side::Second);
+            within_two[y] = taken | taken << 1 | taken >> 1 | taken << 2 | taken >> 2;
+            three_away[y] = taken | taken << 3 | taken >> 3;
+        }
+        for y in MARGIN - 1..GRID - MARGIN + 1 {
+            let of_nearer_rows = within_two[y - 2..=y + 2].iter().fold(0, |all, places| all | places);
+            near[y] = of_nearer_rows | three_away[y - 3] | three_away[y] | three_away[y + 3];
         }
         near
     }

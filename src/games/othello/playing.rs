@@ -14,14 +14,17 @@ impl Spoken for Othello {
 }
 
 impl Playable for Othello {
-    const EMBEDDED_PROBCUT_TABLE: &'static str = include_str!("../../../weights/othello-probcut.toml");
     const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
     const BENCH_DEPTH: Depth = 16;
     const DECISIVE_LEAD: i32 = 6400;
 
-    fn embedded_evaluator() -> PatternNet {
+    fn embedded_evaluator(_rule_index: usize) -> PatternNet {
         Self::read_evaluator(include_bytes!("../../../weights/othello.net"))
             .expect("the embedded weights are tested")
+    }
+
+    fn embedded_probcut_table(_rule_index: usize) -> &'static str {
+        include_str!("../../../weights/othello-probcut.toml")
     }
 
     fn read_evaluator(bytes: &[u8]) -> anyhow::Result<PatternNet> {

@@ -110,6 +110,10 @@ impl<G: Searchable> Search<'_, G> {
         guess: Score,
         mut on_bound: impl FnMut(&mut Self, Line<G::Move>),
     ) -> Searched<()> {
+        let any_mate_will_do = self.tuning().mates.shortest_within.is_none();
+        if any_mate_will_do && guess.is_win() {
+            return self.improve_on_win(roots, moves_before, guess);
+        }
         let is_solving = self.is_solving(self.root_depth);
         let (aspiration, step) = (&self.tuning().aspiration, Self::final_score_step());
         // An endgame's first window holds one final margin alone.
@@ -129,6 +133,9 @@ impl<G: Searchable> Search<'_, G> {
             margin += if is_solving { 0 } else { margin / 2 };
             match window.bound_of(score) {
                 Bound::Exact => return Ok(()),
+                Bound::Lower if any_mate_will_do && score.is_win() => {
+                    return self.improve_on_win(roots, moves_before, score - 1);
+                }
                 Bound::Lower => {
                     window.beta = widened(score + margin);
                     if is_solving && self.endgame_threshold.is_none() {
@@ -148,6 +155,19 @@ impl<G: Searchable> Search<'_, G> {
                 }
             }
         }
+    }
+
+    /// Looks for a score above `floor`. If there is none, the proven win at the front stands, since a selective
+    /// search may fail to find it again.
+    fn improve_on_win(
+        &mut self,
+        roots: &mut [RootMove<G::Move>],
+        moves_before: usize,
+        floor: Score,
+    ) -> Searched<()> {
+        roots[0].line.bound = Bound::Exact;
+        let window = Window { alpha: floor, beta: Score::INFINITE };
+        self.search_root(roots, moves_before, window, self.root_depth).map(drop)
     }
 
     /// Brings to the front a move that reaches the best outcome of `roots`. Its score keeps its former size if

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::dataset::Dataset;
 pub use self::model::{Recipe, Shape, Trained, random_weight};
-use self::optimiser::{Optimiser, Step};
+use self::optimiser::{Optimiser, Step, weights_in};
 use super::{Purpose, rng_for};
 use crate::io::Output;
 use crate::io::record_file::{Format, RecordReader};
@@ -70,14 +70,16 @@ impl<'a, G: Trained> Trainer<'a, G> {
             None => G::initial_weights(&recipe, &mut rng),
         };
         let mut optimiser = Optimiser::new(weights);
-        let [data_hash, start] =
-            [data.hash, xxh3_64(&optimiser.to_bytes())].map(|hash| format!("{hash:016x}"));
-        let identity = Identity { recipe, seed, data: data_hash, start };
-        let path = checkpoint.path();
+        let identity_with = |optimiser: &Optimiser<G>, count| {
+            let [data, start] =
+                [data.hash, xxh3_64(&optimiser.to_bytes_of(count))].map(|hash| format!("{hash:016x}"));
+            Identity { recipe, seed, data, start }
+        };
+        let (identity, path) = (identity_with(&optimiser, usize::MAX), checkpoint.path());
         if path.metadata().is_ok_and(|file| file.len() > 0) {
             let mut reader = RecordReader::open(path, CHECKPOINT)?;
-            reader.expect_settings(&identity)?;
             let state = reader.next_record()?.unwrap_or_default();
+            reader.expect_settings(&identity_with(&optimiser, weights_in(&state)))?;
             optimiser.restore(&state).with_context(|| path.display().to_string())?;
         }
         Ok(Self { identity, data, checkpoint, optimiser })

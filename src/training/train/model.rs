@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Dataset;
 use crate::engine::weights::WeightsError;
-use crate::game::Game;
+use crate::game::Notation;
 use crate::training::records::Labelled;
 
 /// The size of a net.
@@ -42,7 +42,7 @@ pub struct Recipe {
     pub result_weight: f32,
 }
 
-pub trait Trained: Game {
+pub trait Trained: Notation {
     /// A position with its labels, packed small.
     type Sample: Copy + Send + Sync + std::hash::Hash;
     type Weights: AsRef<[f32]> + AsMut<[f32]> + Clone + Send + Sync;
@@ -58,6 +58,11 @@ pub trait Trained: Game {
     /// Why the net cannot have this shape, if it cannot.
     fn check_shape(shape: Shape) -> Result<(), String> {
         Self::RECIPE.shape.admit_only(shape, Self::NAME)
+    }
+
+    /// How many input buckets the rule of this position calls for.
+    fn least_input_buckets(&self) -> usize {
+        1
     }
 
     /// `None` for a position that is not to be learnt from.

@@ -61,7 +61,13 @@ impl<G: Trained> Optimiser<G> {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let values = self.weights.as_ref().iter().chain(&self.momentum).chain(&self.variance);
+        self.to_bytes_of(usize::MAX)
+    }
+
+    /// The state of the first `count` weights.
+    pub fn to_bytes_of(&self, count: usize) -> Vec<u8> {
+        let lists = [self.weights.as_ref(), &self.momentum, &self.variance];
+        let values = lists.into_iter().flat_map(|list| list.iter().take(count));
         self.epochs_done
             .to_le_bytes()
             .into_iter()
@@ -69,14 +75,24 @@ impl<G: Trained> Optimiser<G> {
             .collect()
     }
 
+    /// A net gains weights only at its end. Those that `bytes` are too old to have stay as they began.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
-        let (words, _) = bytes.as_chunks();
-        ensure!(words.len() == 1 + 3 * self.momentum.len(), "the checkpoint has the wrong length");
+        let ((words, _), count) = (bytes.as_chunks(), weights_in(bytes));
+        ensure!(
+            words.len() == 1 + 3 * count && (1..=self.momentum.len()).contains(&count),
+            "the checkpoint has the wrong length"
+        );
         self.epochs_done = u32::from_le_bytes(words[0]);
-        let values = self.weights.as_mut().iter_mut().chain(&mut self.momentum).chain(&mut self.variance);
+        let lists = [self.weights.as_mut(), &mut self.momentum, &mut self.variance];
+        let values = lists.into_iter().flat_map(|list| &mut list[..count]);
         values.zip(&words[1..]).for_each(|(value, &word)| *value = f32::from_le_bytes(word));
         Ok(())
     }
+}
+
+/// How many weights an optimiser's bytes are about.
+pub fn weights_in(bytes: &[u8]) -> usize {
+    bytes.len() / size_of::<[f32; 3]>()
 }
 
 /// By squaring, because `powi` may round differently from one system to the next.

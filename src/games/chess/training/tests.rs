@@ -29,6 +29,7 @@ fn games(positions: u64) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let output = folder.path().join("games");
     let datagen = Datagen {
+        start: None,
         games: u64::MAX,
         shard: Shard::WHOLE,
         output: &output,

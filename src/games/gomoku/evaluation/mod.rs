@@ -1,17 +1,18 @@
 //! The evaluation: a small net over the shapes of the four lines through every empty point.
 //!
-//! A point's features are the clipped sum of its shapes' rows. Their sum over the board gives the position's
-//! value, and says by which weights a point's own features rate it as a move.
+//! A point's features are the clipped sum of its shapes' rows. Their sum over the board and their crowding
+//! give the position's value, and say by which weights a point's own features rate it as a move.
 //!
 //! What is `inline(always)` here runs inside `dispatch!`, and gets the vector unit only if it is inlined there.
 
 mod accumulator;
 mod file;
 pub mod head;
+pub mod regions;
 pub mod shapes;
 
 pub use accumulator::ShapeNet;
-pub use file::Weights;
+pub use file::{Bucket, Weights, file_of, read_buckets};
 
 use crate::game::Score;
 

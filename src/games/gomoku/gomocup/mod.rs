@@ -27,6 +27,8 @@ use crate::protocol::{
 const GRACE_BEFORE_END: Duration = Duration::from_millis(400);
 /// A shorter search shows only its last line.
 const CHATTER_DELAY: Duration = Duration::from_millis(500);
+/// Where a search of every move is drawn on the board, the log gets only so many lines. More would hold up the GUI.
+const LISTED_OF_ALL_LINES: usize = 3;
 const FIVE_IS_MADE: &str = "the game is over: there are five in a row";
 
 /// What a command answers, if anything, or why it failed.
@@ -56,6 +58,7 @@ enum Pending {
     Search {
         purpose: Purpose,
         asked: Instant,
+        is_of_all_moves: bool,
         latest: Option<Info>,
         is_stopped: bool,
     },
@@ -190,6 +193,21 @@ impl Gomocup {
         Ok((board.with(point, owner)?, point))
     }
 
+    /// The last iteration comes twice: as it ends, and then as the search does. Early ones are only drawn, and
+    /// not even that if they cover the board.
+    fn show(&self, info: &Info, is_of_all_moves: bool, has_ended: bool, link: &mut Link) {
+        let (is_listed, detail) = (has_ended == (info.elapsed < CHATTER_DELAY), self.infos.detail);
+        if is_listed {
+            let count = if is_of_all_moves && detail != 0 { LISTED_OF_ALL_LINES } else { info.lines.len() };
+            let size = self.board.as_ref().map(|board| board.size).filter(|_| detail != 0);
+            link.say(&output::progress(info, count, size));
+        }
+        let is_drawn = if is_of_all_moves { is_listed } else { !has_ended };
+        if is_drawn {
+            output::on_the_board(info, detail).iter().for_each(|line| link.say(line));
+        }
+    }
+
     fn finish(&mut self, block: Block, link: &mut Link) -> Reply {
         let kind = block.kind;
         if matches!(kind, BlockKind::Move | BlockKind::Swap2) {
@@ -278,23 +296,22 @@ impl Frontend for Gomocup {
     fn report(&mut self, event: Event, link: &mut Link) {
         match (event, &mut self.pending) {
             (Event::BestMove { .. }, _) if self.unwanted_searches > 0 => self.unwanted_searches -= 1,
-            (Event::Info(info), Some(Pending::Search { latest, .. })) if self.unwanted_searches == 0 => {
-                if info.elapsed >= CHATTER_DELAY {
-                    link.say(&output::progress(&info));
-                }
-                output::on_the_board(&info, self.infos.detail).iter().for_each(|line| link.say(line));
-                *latest = Some(info);
+            (Event::Info(info), &mut Some(Pending::Search { ref mut latest, is_of_all_moves, .. }))
+                if self.unwanted_searches == 0 =>
+            {
+                *latest = Some(info.clone());
+                self.show(&info, is_of_all_moves, false, link);
             }
             (Event::CurrentMove { mv, .. }, Some(Pending::Search { .. })) if self.unwanted_searches == 0 => {
                 output::under_way(&mv, self.infos.detail).iter().for_each(|line| link.say(line));
             }
             (Event::BestMove { mv, .. }, _) => {
-                let Some(Pending::Search { purpose, asked, latest, is_stopped }) = self.pending.take() else {
+                let Some(Pending::Search { purpose, asked, is_of_all_moves, latest, is_stopped }) =
+                    self.pending.take()
+                else {
                     return;
                 };
-                if let Some(info) = latest.as_ref().filter(|info| info.elapsed < CHATTER_DELAY) {
-                    link.say(&output::progress(info));
-                }
+                latest.iter().for_each(|info| self.show(info, is_of_all_moves, true, link));
                 let reply = latest.map_or(Err("the search failed".into()), |it| {
                     self.conclude(purpose, mv, &it, is_stopped, link)
                 });

@@ -24,22 +24,30 @@ pub fn forbidden(game: &Gomoku) -> String {
     format!("FORBID {digits}.")
 }
 
-/// A message for each line.
-pub fn progress(info: &Info) -> String {
+/// A message for each of the `count` best lines. With `labels_of` a board, points go by Yixin-Board's labels.
+pub fn progress(info: &Info, count: usize, labels_of: Option<Size>) -> String {
     let Info { depth, selective_depth, nodes, elapsed, .. } = info;
     let message = |(line, number): (&DisplayedLine, usize)| {
         let place = if info.lines.len() > 1 { format!("line {number} ") } else { String::new() };
-        let (score, time, moves) = (line.score, elapsed.as_millis(), numbers(&line.moves));
+        let moves = labels_of.map_or_else(|| numbers(&line.moves), |size| labels(&line.moves, size));
+        let (score, time) = (line.score, elapsed.as_millis());
         format!(
             "MESSAGE {place}depth {depth}-{selective_depth} score {score} nodes {nodes} time {time} pv {moves}"
         )
     };
-    info.lines.iter().zip(1..).map(message).collect::<Vec<_>>().join("\n")
+    info.lines.iter().zip(1..=count).map(message).collect::<Vec<_>>().join("\n")
 }
 
 fn numbers(moves: &[String]) -> String {
     let points = moves.iter().filter_map(|name| Point::named(name, Size::LARGEST));
     points.map(Point::numbers).collect::<Vec<_>>().join(" ")
+}
+
+/// Yixin-Board sends a point as its row from the top and then its column.
+fn labels(moves: &[String], size: Size) -> String {
+    let points = moves.iter().filter_map(|name| Point::named(name, size)).map(Point::coordinates);
+    let label = |(row, column)| Point::at(column, size.width() - 1 - row).name();
+    points.map(label).collect::<Vec<_>>().join(" ")
 }
 
 /// What Yixin-Board draws of an iteration, in as much `detail` as it has asked for.

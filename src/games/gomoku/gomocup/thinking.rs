@@ -96,7 +96,14 @@ impl Gomocup {
             is_analysis: lines.is_some(),
             ..Go::default()
         };
-        self.pending = Some(Pending::Search { purpose, asked: go.received, latest: None, is_stopped: false });
+        let is_of_all_moves = matches!(purpose, Purpose::Proposal(_)) || lines == Some(Size::MAX_POINTS);
+        self.pending = Some(Pending::Search {
+            purpose,
+            asked: go.received,
+            is_of_all_moves,
+            latest: None,
+            is_stopped: false,
+        });
         self.infos.changed_options().for_each(|command| link.send(command));
         link.send(Command::set_position(&game));
         link.send(Command::Go(go.into()));

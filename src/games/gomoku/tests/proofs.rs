@@ -80,7 +80,7 @@ fn every_win_by_fours_holds_against_every_defence() {
 
 #[test]
 fn every_win_by_threats_holds_against_every_defence() {
-    let (mut net, mut failures) = (Gomoku::embedded_evaluator(), Failures::with_bits(16));
+    let (mut net, mut failures) = (Gomoku::embedded_evaluator(0), Failures::with_bits(16));
     for rule in [Rule::Freestyle, Rule::Standard, Rule::Renju] {
         let mut wins = 0;
         for game in crowded_positions(rule, size("9"), 4).iter().filter(|game| game.outcome().is_none()) {
@@ -96,7 +96,7 @@ fn every_win_by_threats_holds_against_every_defence() {
 
 #[test]
 fn a_double_three_wins_unless_it_is_forbidden() {
-    let mut net = Gomoku::embedded_evaluator();
+    let mut net = Gomoku::embedded_evaluator(0);
     let [free, renju] = ["freestyle", "renju"].map(|rule| at(&format!("{rule} h8a1i8a3g9a5g10o15")));
     assert_eq!(prove_by_fours(&free, &|_| true).0, Proof::None);
     assert!(matches!(prove_by_threats(&free, &mut net, &|_| true).0, Proof::Win(_)));

@@ -95,11 +95,11 @@ fn the_evaluation_is_the_same_in_every_mirror_and_for_either_colour() {
         evaluator.reset(game);
         evaluator.evaluate(game)
     };
-    for game in crowded_positions(Rule::Freestyle, size("15x12"), 2).iter().filter(|game| !game.is_lost()) {
-        let mut stones = Stones::new(Rule::Freestyle, size("12x15"));
+    for game in crowded_positions(Rule::Freestyle, size("14x10"), 2).iter().filter(|game| !game.is_lost()) {
+        let mut stones = Stones::new(Rule::Freestyle, size("10x14"));
         for point in game.size().points() {
             if let (Content::Stone(side), (x, y)) = (game.stones().at(point), point.coordinates()) {
-                stones.set(Point::at(11 - y, x), Content::Stone(!side));
+                stones.set(Point::at(9 - y, x), Content::Stone(!side));
             }
         }
         assert_eq!(evaluate(&Gomoku::new(stones, !game.side_to_move())), evaluate(game));

@@ -6,14 +6,16 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::hash::{Hash, Hasher};
+
 use rand_chacha::ChaCha8Rng;
 
 use self::table::Layout;
 use crate::engine::weights::WeightsError;
-use crate::game::Game;
+use crate::game::{Game, Side};
 use crate::games::gomoku::evaluation::head::Head;
-use crate::games::gomoku::evaluation::{LANES, WIDTH, Weights, expected_points};
-use crate::games::gomoku::{Content, Gomoku, Point, Points};
+use crate::games::gomoku::evaluation::{LANES, WIDTH, expected_points, file_of, read_buckets};
+use crate::games::gomoku::{Content, Gomoku, Point, Points, Rule};
 use crate::training::records::Labelled;
 use crate::training::train::{Dataset, Recipe, Shape, Trained, random_weight};
 
@@ -25,7 +27,7 @@ const INITIAL_HEAD_RANGE: f32 = 0.15;
 /// A bit for each point of each row.
 type Plane = [u16; SIDE];
 
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub struct Sample {
     /// The mover's stones, and the opponent's.
     stones: [Plane; 2],
@@ -35,6 +37,21 @@ pub struct Sample {
     best: [u8; 2],
     /// The mover's expected points, as a share of the greatest number.
     target: u16,
+    /// The column and row of the last move, and of the one before.
+    recent: [[u8; 2]; 2],
+    mover: Side,
+}
+
+/// The boards alone tell one set of games from another, and checkpoints know their data by them.
+impl Hash for Sample {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.stones, self.candidates, self.best, self.target).hash(hasher);
+    }
+}
+
+fn column_and_row(point: Point) -> [u8; 2] {
+    let (x, y) = if point == Point::NOWHERE { (2 * SIDE, 2 * SIDE) } else { point.coordinates() };
+    [x as u8, y as u8]
 }
 
 fn plane(points: impl Iterator<Item = Point>) -> Plane {
@@ -47,7 +64,7 @@ impl Sample {
     fn new(game: &Gomoku, best: Point, expected: f32) -> Self {
         let of_side =
             |side| plane(game.size().points().filter(|&it| game.stones().at(it) == Content::Stone(side)));
-        let (mut candidates, (x, y)) = (Points::new(), best.coordinates());
+        let mut candidates = Points::new();
         game.add_candidates(&mut candidates);
         Self {
             stones: [game.side_to_move(), !game.side_to_move()].map(of_side),
@@ -56,7 +73,9 @@ impl Sample {
             } else {
                 Plane::default()
             },
-            best: [x as u8, y as u8],
+            best: column_and_row(best),
+            recent: game.recent_moves().map(column_and_row),
+            mover: game.side_to_move(),
             target: (expected * f32::from(u16::MAX)).round() as u16,
         }
     }
@@ -78,6 +97,17 @@ impl Trained for Gomoku {
     const WEIGHT_LIMIT: f32 = 8.0;
     const EPSILON: f32 = 1e-5;
 
+    fn check_shape(Shape { hidden, input_buckets }: Shape) -> Result<(), String> {
+        if input_buckets == 0 || input_buckets > 2 {
+            return Err("--input-buckets: the gomoku net has 1, or 2 if each colour has its own".into());
+        }
+        Self::RECIPE.shape.admit_only(Shape { hidden, input_buckets: 1 }, Self::NAME)
+    }
+
+    fn least_input_buckets(&self) -> usize {
+        if self.rule() == Rule::Renju { 2 } else { 1 }
+    }
+
     /// The net is never asked about a position that is forced, or won by a chain of fours.
     fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
         let expected = position.blended(recipe.result_weight, expected_points);
@@ -85,18 +115,22 @@ impl Trained for Gomoku {
     }
 
     /// Shapes start as their kind does, so that one which never occurs stays so.
-    fn initial_weights(_recipe: &Recipe, rng: &mut ChaCha8Rng) -> Vec<f32> {
+    fn initial_weights(recipe: &Recipe, rng: &mut ChaCha8Rng) -> Vec<f32> {
         let mut values = vec![0.0; Layout::VALUES];
         let (rows, head) = values.split_at_mut(Layout::HEAD);
         rows[Layout::KINDS..].fill_with(|| random_weight(INITIAL_KIND_RANGE, rng));
         head[..Head::VALUE_BIAS * LANES].fill_with(|| random_weight(INITIAL_HEAD_RANGE, rng));
-        values
+        Self::widened(values, recipe, rng)
     }
 
-    /// A file holds only each shape's sum, so the kinds start again from nothing.
     fn import(file: &[u8]) -> Result<(Vec<f32>, Shape), WeightsError> {
-        let [rows, head] = Weights::values_of(file)?;
-        Ok(([rows, vec![0.0; Layout::HEAD - Layout::KINDS], head].concat(), Self::RECIPE.shape))
+        let (buckets, _) = read_buckets(file)?;
+        let shape = Shape { input_buckets: buckets.len(), ..Self::RECIPE.shape };
+        Ok((buckets.iter().flat_map(table::imported).collect(), shape))
+    }
+
+    fn widened(weights: Vec<f32>, recipe: &Recipe, _rng: &mut ChaCha8Rng) -> Vec<f32> {
+        weights.repeat(recipe.shape.input_buckets * Layout::VALUES / weights.len())
     }
 
     fn loss(
@@ -109,6 +143,6 @@ impl Trained for Gomoku {
     }
 
     fn export(weights: &Vec<f32>, _data: &Dataset<Self>, _start_file: Option<&[u8]>) -> Vec<u8> {
-        Weights::file_of(&table::stored_rows(weights), Layout::head(weights))
+        file_of(&weights.chunks(Layout::VALUES).map(table::exported).collect::<Vec<_>>())
     }
 }

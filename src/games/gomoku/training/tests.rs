@@ -1,6 +1,6 @@
 use super::*;
 use crate::game::{Notation, Score};
-use crate::games::gomoku::evaluation::ShapeNet;
+use crate::games::gomoku::evaluation::{RATING_UNIT, SCORE_UNIT, ShapeNet, Weights};
 use crate::search::Evaluator;
 use crate::search::alphabeta::Techniques;
 use crate::training::Shard;
@@ -9,11 +9,14 @@ use crate::training::records::for_each_position;
 use crate::training::train::{Dataset, Trainer, claim_checkpoint};
 use crate::training::{Purpose, SelfPlay, rng_for};
 
+const BY_COLOUR: Recipe = Recipe { shape: Shape { hidden: WIDTH, input_buckets: 2 }, ..Gomoku::RECIPE };
+
 #[test]
 fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_trainer() {
     let folder = tempfile::tempdir().unwrap();
     let (output, checkpoint) = (folder.path().join("games"), folder.path().join("checkpoint"));
     let datagen = Datagen {
+        start: Some("renju".into()),
         games: u64::MAX,
         shard: Shard::WHOLE,
         output: &output,
@@ -24,7 +27,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
         techniques: Techniques::all(),
     };
     datagen.run::<Gomoku>(&Gomoku::untrained_evaluator(), |_| {}).unwrap();
-    let recipe = Recipe { epochs: 10, ..Gomoku::RECIPE };
+    let recipe = Recipe { epochs: 10, ..BY_COLOUR };
     let data = Dataset::<Gomoku>::load(std::slice::from_ref(&output), &recipe).unwrap();
     let mut checkpoint = claim_checkpoint(&checkpoint).unwrap();
     let mut trainer = Trainer::resume(recipe, 0, None, &data, &mut checkpoint).unwrap();
@@ -33,28 +36,41 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
         (0..recipe.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
     assert!(losses[losses.len() - 1] < 0.85 * untrained, "{untrained} {losses:?}");
 
-    // The value's loss against a sure loss and against a sure win differ by the value itself.
-    let (mut quantised, mut errors) =
-        (ShapeNet::new(Weights::from_bytes(&trainer.export(None)).unwrap()), Vec::new());
-    for_each_position::<Gomoku>(&[&output], |Labelled { game, mv, game_number, .. }| {
-        if game_number < 2 {
-            let loss = |expected| {
-                gradient::run(&trainer.optimiser.weights, &[Sample::new(game, mv, expected)], None)
+    let mut quantised = ShapeNet::new(Weights::from_bytes(&trainer.export(None)).unwrap());
+    let (mut value_errors, mut policy_errors) = (Vec::new(), Vec::new());
+    for_each_position::<Gomoku>(&[&output], |Labelled { game, game_number, .. }| {
+        let mut moves = Points::new();
+        if game_number < 2 && !game.add_candidates(&mut moves) {
+            let loss = |mv, expected| {
+                gradient::run(&trainer.optimiser.weights, &[Sample::new(game, mv, expected)], None) as f32
             };
-            let exact = Score(
-                ((loss(0.0) - loss(1.0)) * f64::from(crate::games::gomoku::evaluation::SCORE_UNIT)) as i32,
-            );
-            quantised.reset(game);
-            errors.push((expected_points(quantised.evaluate(game)) - expected_points(exact)).abs());
+            let (ends, mut ratings) = ([moves[0], moves[moves.len() / 2]], [0; 2]);
+            let (mut replayed, [last, own]) = (game.clone(), game.recent_moves());
+            (0..2).for_each(|_| replayed.undo());
+            quantised.reset(&replayed);
+            for mv in [own, last] {
+                replayed.play(mv);
+                quantised.push(&replayed);
+            }
+            quantised.rate(game, &ends, &mut ratings);
+            // The losses against a sure loss and a sure win differ by the value, and those of two moves by their ratings.
+            let value = Score(((loss(ends[0], 0.0) - loss(ends[0], 1.0)) * SCORE_UNIT) as i32);
+            value_errors.push((expected_points(quantised.evaluate(game)) - expected_points(value)).abs());
+            let lead = (loss(ends[1], 0.5) - loss(ends[0], 0.5)) / gradient::POLICY_WEIGHT;
+            policy_errors.push(((ratings[0] - ratings[1]) as f32 / RATING_UNIT as f32 - lead).abs());
         }
     })
     .unwrap();
-    assert!(errors.len() > 10 && errors.iter().all(|&error| error < 0.03), "{errors:?}");
+    assert!(value_errors.len() > 10 && value_errors.iter().all(|&error| error < 0.03), "{value_errors:?}");
+    assert!(policy_errors.iter().all(|&error| error < 0.1), "{policy_errors:?}");
 }
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    let mut weights = Gomoku::initial_weights(&Gomoku::RECIPE, &mut rng_for(Purpose::InitialWeights, 1, 0));
+    let mut rng = rng_for(Purpose::InitialWeights, 1, 0);
+    let mut weights = Gomoku::initial_weights(&BY_COLOUR, &mut rng);
+    let of_crowding = &mut weights[Layout::VALUES + Layout::HEAD..][Head::HIDDEN_OF_CROWDING * LANES..];
+    of_crowding.fill_with(|| random_weight(INITIAL_HEAD_RANGE, &mut rng));
     let game = Gomoku::parse_position("h8i9j7").unwrap();
     let (samples, mut slopes) = ([Sample::new(&game, Point::at(9, 7), 0.9)], vec![0.0; weights.len()]);
     gradient::run(&weights, &samples, Some(&mut slopes));
@@ -78,7 +94,7 @@ fn the_gradient_matches_finite_differences() {
 
 #[test]
 fn imported_weights_are_exported_as_they_were() {
-    let file = include_bytes!("../../../../weights/gomoku.net");
+    let file = include_bytes!("../../../../weights/gomoku-renju.net");
     let data = Dataset { training: Vec::new(), held_out: Vec::new(), held_out_games: 0, hash: 0 };
     assert!(Gomoku::export(&Gomoku::import(file).unwrap().0, &data, None) == file);
 }

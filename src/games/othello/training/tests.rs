@@ -15,6 +15,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     let folder = tempfile::tempdir().unwrap();
     let (output, checkpoint) = (folder.path().join("games"), folder.path().join("checkpoint"));
     let datagen = Datagen {
+        start: None,
         games: u64::MAX,
         shard: Shard::WHOLE,
         output: &output,
