@@ -17,7 +17,7 @@ const UNLIMITED_MILLISECONDS: u64 = i32::MAX as u64;
 /// One part in so many of a move's time is kept back, since managers suspend the process and poll for its answer.
 const RESERVE_PARTS: u32 = 50;
 /// What the process needs beside its Hash, and for each thread, with room to spare.
-const BASE_MEGABYTES: u64 = 19;
+const BASE_MEGABYTES: u64 = 24;
 const THREAD_MEGABYTES: u64 = 2;
 /// Unless a size is given, the Hash grows with the time of a move, up to this.
 const MAX_USUAL_MEGABYTES: u64 = 256;
@@ -233,7 +233,7 @@ mod tests {
 
     #[test]
     fn the_hash_and_the_threads_fit_the_memory() {
-        for megabytes in [20, 25, 70, 350] {
+        for megabytes in [25, 30, 70, 350] {
             let memory = format!("max_memory {}", megabytes << 20);
             let [hash, threads] =
                 told(&[&memory, "hash_size 99999999", "thread_num 64", "timeout_turn 30000"]).resources();
