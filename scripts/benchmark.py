@@ -64,6 +64,7 @@ FIGURES: dict[str, Callable[[Setup], Iterator[str]]] = {
     "rapfi": gomoku.rapfi,
     "rapfi-standard": gomoku.rapfi_standard,
     "rapfi-renju": gomoku.rapfi_renju,
+    "large-board": gomoku.large_board,
     "gomoku-probcut": gomoku.probcut,
     "gomoku-clients": gomoku.clients,
     "footprint": gomoku.footprint,
@@ -94,6 +95,7 @@ def main() -> None:
     parser.add_argument("--cutechess", type=Path, default=Path("cutechess-cli"))
     for peer in ("wine", "pentazen", "rapfi"):
         parser.add_argument(f"--{peer}", type=Path, default=Path(f"pbrain-{peer}"))
+    parser.add_argument("--previous", type=Path, default=Path("pbrain-sigmacut"), help="an earlier release")
     parser.add_argument("--concurrency", type=int, default=os.cpu_count())
     parser.add_argument("--output", type=Path, default=ROOT / "target/matches", help="for games and logs")
     arguments = vars(parser.parse_args())

@@ -24,6 +24,7 @@ class Setup:
     wine: Path
     pentazen: Path
     rapfi: Path
+    previous: Path
     concurrency: int
     output: Path
 

@@ -128,6 +128,12 @@ def rapfi_renju(setup: Setup) -> Iterator[str]:
     return against(setup, "Rapfi", setup.rapfi, rule=4, openings="renju-15")
 
 
+def large_board(setup: Setup) -> Iterator[str]:
+    commands = {"Sigmacut": str(brain(setup)), "Previous": str(setup.previous.resolve())}
+    flags = ["-each", "tc=0/0.2", "-rule", "0", "-boardsize", "20", "-games", "200"]
+    yield str(refereed(setup, "large-board", commands, *flags, *book(setup, "piskvork-20", "offset")))
+
+
 def probcut(setup: Setup) -> Iterator[str]:
     flags = ["--game=gomoku", "--games=600", "--movetime=30", "--set=Move Overhead=0", "--max-plies=150"]
     flags += [f"--concurrency={setup.concurrency}"]
