@@ -32,6 +32,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
     late_move_pruning: Some(LateMovePruning {
         count: 4,
         root_moves_per_ply: None,
+        history_margin: 0,
         history_per_ply: 3500,
         history_max_depth: 4,
     }),
@@ -48,6 +49,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         at_cut_node: 1700,
         when_not_improving: 550,
         relief_on_pv: 1024,
+        relief_with_table_move: 0,
         relief_for_forcing: 650,
         relief_for_captures: 1100,
         relief_at_root_percent: 50,

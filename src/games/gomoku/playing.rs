@@ -50,7 +50,7 @@ impl Spoken for Gomoku {
 
 impl Playable for Gomoku {
     const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
-    const BENCH_DEPTH: Depth = 16;
+    const BENCH_DEPTH: Depth = 14;
     const RULES: &'static [RuleEntry] = &[
         entry(Freestyle, "Five or more in a row"),
         entry(Standard, "Exactly five"),

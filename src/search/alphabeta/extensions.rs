@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::moves::Candidate;
 use super::node::{Best, Node};
 use super::{Search, Searched, Techniques};
 use crate::game::Score;
@@ -17,6 +18,16 @@ pub struct SingularExtensions {
     pub double_margin: i32,
     /// Below `min_depth`, a move that has cut is extended untested if the evaluation is this far below alpha.
     pub shallow_margin: Option<i32>,
+}
+
+/// Threats that leave a few answers where a check may leave one, as an open three does. Their lines are narrow and
+/// decide games, so they are followed further.
+pub struct Threats<G> {
+    pub is_faced: fn(&G) -> bool,
+    /// Up to this depth, a node's first move is extended if it is a threat.
+    pub extension_max_depth: Depth,
+    /// Any other threat is reduced by so many 1024ths of a ply less.
+    pub reduction_relief: i32,
 }
 
 impl<G: Searchable> Search<'_, G> {
@@ -76,9 +87,20 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// At least a ply, if the move just played must be answered.
-    pub(super) fn with_check_extension(&self, extension: Depth) -> Depth {
+    pub(super) fn with_forcing_extension(
+        &self,
+        node: &Node<G::Move>,
+        candidate: Candidate<G::Move>,
+        extension: Depth,
+    ) -> Depth {
         let is_check = self.uses(Techniques::CHECK_EXTENSIONS) && G::Heuristics::is_forced(&self.game);
-        if is_check && self.may_extend() { extension.max(1) } else { extension }
+        let is_extended = |threats: &Threats<G>| {
+            let stands_out =
+                self.uses(Techniques::SINGULAR_EXTENSIONS) && candidate.index == 0 && !node.is_forced;
+            stands_out && node.depth <= threats.extension_max_depth && (threats.is_faced)(&self.game)
+        };
+        let is_forcing = is_check || self.tuning().threats.as_ref().is_some_and(is_extended);
+        if is_forcing && self.may_extend() { extension.max(1) } else { extension }
     }
 
     /// Extensions stop at twice the iteration's depth, so that they cannot feed on each other for ever.

@@ -20,7 +20,8 @@ pub struct LateMovePruning {
     pub count: i32,
     /// The root's quiet moves are pruned too, after so many for each ply of depth.
     pub root_moves_per_ply: Option<i32>,
-    /// A quiet move with a history below minus this, times the depth, is pruned wherever it comes.
+    /// A quiet move whose history is this far below zero, and so much more for each ply, is pruned wherever it comes.
+    pub history_margin: i32,
     pub history_per_ply: i32,
     pub history_max_depth: Depth,
 }
@@ -104,7 +105,7 @@ impl<G: Searchable> Search<'_, G> {
         let Some(pruning) = &self.tuning().late_move_pruning else { return false };
         self.uses(Techniques::LATE_MOVE_PRUNING)
             && node.depth <= pruning.history_max_depth
-            && candidate.history < -pruning.history_per_ply * node.depth
+            && candidate.history < -(pruning.history_margin + pruning.history_per_ply * node.depth)
     }
 
     /// The most that a quiet move searched to `depth` can reach, if that is no more than alpha.

@@ -117,7 +117,7 @@ impl<G: Searchable> Search<'_, G> {
     ) -> Searched {
         self.play_leaving(candidate.mv, node.depth - 1);
         let cost = Depth::from(!G::is_pass(candidate.mv));
-        let mut depth = node.depth - cost + self.with_check_extension(extension);
+        let mut depth = node.depth - cost + self.with_forcing_extension(node, candidate, extension);
         let scout = -Window::above(window.alpha);
         let mut score = window.beta;
         if candidate.index > 0 || !PV {

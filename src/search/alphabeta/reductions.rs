@@ -24,6 +24,7 @@ pub struct LateMoveReductions {
     pub at_cut_node: i32,
     pub when_not_improving: i32,
     pub relief_on_pv: i32,
+    pub relief_with_table_move: i32,
     pub relief_for_forcing: i32,
     pub relief_for_captures: i32,
     pub relief_at_root_percent: i32,
@@ -60,12 +61,15 @@ impl<G: Searchable> Search<'_, G> {
         let Some(reductions) = &self.tuning().late_move_reductions else { return 0 };
         let relief_in_attack = self.tuning().attack.as_ref().map_or(0, |attack| attack.reduction_relief);
         let is_forcing = G::Heuristics::is_forced(&self.game);
+        let threat = self.tuning().threats.as_ref().filter(|threats| (threats.is_faced)(&self.game));
+        let relief_for_threat = threat.map_or(0, |threats| threats.reduction_relief);
         let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
         let fractions = self.usual_reduction(node.depth, candidate.index)
             + when(node.is_cut_node, reductions.at_cut_node)
             + when(!node.is_improving, reductions.when_not_improving)
             - when(node.was_pv, reductions.relief_on_pv)
-            - when(is_forcing, reductions.relief_for_forcing)
+            - when(node.table_move.is_some(), reductions.relief_with_table_move)
+            - if is_forcing { reductions.relief_for_forcing } else { relief_for_threat }
             - when(is_forcing && node.role == Some(Role::Attacker), relief_in_attack)
             - when(!candidate.is_quiet, reductions.relief_for_captures)
             - candidate.history * ONE_PLY / reductions.history_per_ply;

@@ -16,7 +16,13 @@ pub struct Tunable {
 pub fn tunables<G: Searchable>() -> Vec<Tunable> {
     let mut tuning = G::Heuristics::TUNING;
     let used = tuning.numbers().into_iter().filter(|(_, value, _)| **value != 0);
-    used.map(|(name, &mut value, min)| Tunable { name, value, min, max: 4 * value + 100 }).collect()
+    let tunable = |(name, &mut value, min): (_, &mut i32, i32)| Tunable {
+        name,
+        value,
+        min: min.min(4 * value),
+        max: 4 * value.abs() + 100,
+    };
+    used.map(tunable).collect()
 }
 
 impl<G: Searchable> Tuning<G> {
@@ -57,14 +63,16 @@ impl<G: Searchable> Tuning<G> {
         add!(null_move?: min_depth, min_lead, reduction, depth_per_ply >= 1, lead_per_ply >= 1,
             max_lead_plies, verification_depth);
         add!(futility?: max_depth, margin, margin_per_ply);
-        add!(late_move_pruning?: count, root_moves_per_ply >= 1, history_per_ply, history_max_depth);
+        add!(late_move_pruning?: count, root_moves_per_ply >= 1, history_margin, history_per_ply,
+            history_max_depth);
         add!(static_exchange?: quiet_loss_per_square_ply, capture_loss_per_ply, quiescence_margin,
             prior_penalty);
         add!(late_move_reductions?: base, growth, at_cut_node, when_not_improving, relief_on_pv,
-            relief_for_forcing, relief_for_captures, relief_at_root_percent,
+            relief_with_table_move, relief_for_forcing, relief_for_captures, relief_at_root_percent,
             history_per_ply >= 1, deeper_research_margin);
         add!(internal_reductions?: min_depth);
         add!(singular_extensions?: min_depth, entry_slack, margin_per_ply, double_margin, shallow_margin);
+        add!(threats?: extension_max_depth, reduction_relief);
         add!(evaluation_history?: emphatic_margin);
         add!(attack?: start_depth, plies, min_lead, null_move_depth, reduction_relief);
         add!(endgame?: lead, leaf_plies);

@@ -2,7 +2,7 @@
 
 pub use super::attack::Attack;
 pub use super::endgame::Endgame;
-pub use super::extensions::SingularExtensions;
+pub use super::extensions::{SingularExtensions, Threats};
 pub use super::history::{CorrectionHistory, EvaluationHistory};
 pub use super::move_pruning::{Futility, LateMovePruning, StaticExchange};
 pub use super::probcut::StaticTries;
@@ -47,6 +47,7 @@ pub struct Tuning<G: Searchable> {
     pub late_move_reductions: Option<LateMoveReductions>,
     pub internal_reductions: Option<InternalReductions>,
     pub singular_extensions: Option<SingularExtensions>,
+    pub threats: Option<Threats<G>>,
     pub evaluation_history: Option<EvaluationHistory<G>>,
     pub correction_history: Option<CorrectionHistory<G>>,
     pub attack: Option<Attack<G>>,
@@ -107,6 +108,7 @@ impl<G: Searchable> Tuning<G> {
             late_move_reductions: None,
             internal_reductions: None,
             singular_extensions: None,
+            threats: None,
             evaluation_history: None,
             correction_history: None,
             attack: None,

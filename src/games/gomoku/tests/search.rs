@@ -6,7 +6,7 @@ use crate::engine::{Assets, bench};
 use crate::game::{Dialect, Outcome, Score};
 use crate::games::gomoku::heuristics::GomokuHeuristics;
 use crate::search::conformance::{self, search};
-use crate::search::{Algorithm, Effort, Evaluator, Heuristics, Limits, Pool};
+use crate::search::{Algorithm, Effort, Evaluator, Heuristics, Limits, Pool, Report, Supervisor};
 
 const SEARCHERS: [Algorithm; 3] = [Algorithm::AlphaBeta, Algorithm::Mcts, Algorithm::Uct];
 
@@ -154,6 +154,28 @@ fn mate_claims_are_true() {
         let checked = conformance::mate_claims_are_true(&mut pool(searcher), &games, nodes(2000));
         assert!(checked >= 10, "only {checked} claims");
     }
+}
+
+#[test]
+fn a_proven_win_is_never_taken_back() {
+    struct Scores(Vec<Score>);
+    impl Supervisor<Point> for Scores {
+        fn progress(&mut self, report: &Report<Point>) {
+            self.0.push(report.lines[0].score);
+        }
+    }
+    let (mut pool, mut searches_after_wins) = (pool(Algorithm::AlphaBeta), 0);
+    for mut game in bench::positions::<Gomoku>() {
+        while game.outcome().is_none() && game.points_played() < 60 {
+            let mut scores = Scores(Vec::new());
+            let best = pool.search(&game, &nodes(2000).into(), &mut scores).lines.remove(0);
+            let from_first_win: Vec<_> = scores.0.into_iter().skip_while(|score| !score.is_win()).collect();
+            assert!(from_first_win.iter().chain([&best.score]).is_sorted(), "{from_first_win:?}, {best:?}");
+            searches_after_wins += from_first_win.len().saturating_sub(1);
+            game.play(best.moves[0]);
+        }
+    }
+    assert!(searches_after_wins > 100, "{searches_after_wins}");
 }
 
 #[test]

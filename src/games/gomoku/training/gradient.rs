@@ -15,8 +15,8 @@ use crate::games::gomoku::evaluation::shapes::{STORED_SHAPES, Strips};
 use crate::games::gomoku::evaluation::{LANES, THRESHOLD};
 use crate::games::gomoku::{Gomoku, Point, Size};
 
-/// How much the policy's cross-entropy counts beside the value's.
-pub const POLICY_WEIGHT: f32 = 0.15;
+/// How much the policy's cross-entropy counts beside the value's. The two share the features, and the value needs them more.
+pub const POLICY_WEIGHT: f32 = 0.025;
 /// A region's partners in the crowding, with how much each counts.
 const PARTNERS: [(usize, f32); 5] =
     [(0, 1.0), (BESIDE[0], 1.0), (BESIDE[1], 1.0), (DIAGONAL[0], 0.5), (DIAGONAL[1], 0.5)];

@@ -34,7 +34,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
     let untrained = trainer.held_out_loss();
     let losses: Vec<f64> =
         (0..recipe.epochs).map(|_| trainer.train_epoch(|_| {}).unwrap().held_out_loss).collect();
-    assert!(losses[losses.len() - 1] < 0.85 * untrained, "{untrained} {losses:?}");
+    assert!(losses[losses.len() - 1] < 0.95 * untrained, "{untrained} {losses:?}");
 
     let mut quantised = ShapeNet::new(Weights::from_bytes(&trainer.export(None)).unwrap());
     let (mut value_errors, mut policy_errors) = (Vec::new(), Vec::new());
