@@ -128,10 +128,22 @@ def rapfi_renju(setup: Setup) -> Iterator[str]:
     return against(setup, "Rapfi", setup.rapfi, rule=4, openings="renju-15")
 
 
+def in_nearest_corner(opening: str) -> str:
+    """An opening of 15x15 on 20x20, as near to the edges as before, since those are what balances it."""
+    points = [(ord(file) - ord("a"), int(row) - 1) for file, row in re.findall(r"([a-o])(\d+)", opening)]
+    right, up = (5 * (statistics.mean(axis) > 7) for axis in zip(*points, strict=True))
+    return "".join(f"{chr(ord('a') + x + right)}{y + up + 1}" for x, y in points)
+
+
 def large_board(setup: Setup) -> Iterator[str]:
+    """Not from Piskvork's openings, most of which the same colour wins whoever plays it."""
+    balanced = (setup.data / "gomoku/openings-freestyle-15.txt").read_text().split()
+    openings = setup.output / "openings-20.txt"
+    openings.parent.mkdir(parents=True, exist_ok=True)
+    openings.write_text("".join(f"{in_nearest_corner(opening)}\n" for opening in balanced))
     commands = {"Sigmacut": str(brain(setup)), "Previous": str(setup.previous.resolve())}
     flags = ["-each", "tc=0/0.2", "-rule", "0", "-boardsize", "20", "-games", "200"]
-    yield str(refereed(setup, "large-board", commands, *flags, *book(setup, "piskvork-20", "offset")))
+    yield str(refereed(setup, "large-board", commands, *flags, "-openings", f"file={openings}", "type=pos"))
 
 
 def probcut(setup: Setup) -> Iterator[str]:
