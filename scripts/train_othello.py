@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
-"""Trains Othello weights from nothing by the embedded ones' schedule, and their ProbCut table."""
+"""Trains Othello weights from nothing by the embedded ones' schedule, and their ProbCut table.
+
+Of the embedded net's ancestors only the last three had all its inputs. Here all do.
+"""
 
 from generations import Generation, run_of
 
+ANEW = "--from=9.net --result-weight=0.8"
 SCHEDULE = [
     Generation(500_000, 100, 1, "--epochs=8 --result-weight=0.7"),
     Generation(600_000, 100, 2, "--epochs=8 --result-weight=0.85"),
@@ -13,6 +17,9 @@ SCHEDULE = [
     Generation(3_700_000, 120, 4, "--epochs=6 --result-weight=0.85"),
     Generation(7_900_000, 200, 1, "--from=7.net --epochs=3 --learning-rate=0.0007 --result-weight=0.85"),
     Generation(2_900_000, 300, 2, "--from=8.net --epochs=3 --learning-rate=0.0005 --result-weight=0.8"),
+    Generation(3_400_000, 400, 1, f"{ANEW} --epochs=1 --learning-rate=0.0012 --batch-size=8192"),
+    Generation(5_800_000, 300, 2, f"{ANEW} --epochs=2 --learning-rate=0.0015 --batch-size=16384"),
+    Generation(5_900_000, 300, 3, f"{ANEW} --epochs=4 --learning-rate=0.002 --weight-decay=0.2"),
 ]
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ pub enum WeightsError {
     Architecture { found: String, wanted: &'static str },
     #[error("the weights file is damaged: {0}")]
     Damaged(&'static str),
+    #[error("there is not enough memory for the weights")]
+    NoMemory,
 }
 
 impl WeightsError {

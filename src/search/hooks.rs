@@ -56,11 +56,13 @@ pub trait Picker<G: Searchable> {
     }
 
     /// A move that the picker wants searched, to the depth given, before it yields the next at this height.
+    /// The node's estimate lies `shortfall` below alpha.
     fn next_probe(
         &mut self,
         _game: &G,
         _heuristics: &G::Heuristics,
         _height: Depth,
+        _shortfall: i32,
     ) -> Option<(G::Move, Depth)> {
         None
     }

@@ -2,10 +2,10 @@
 
 use cozy_chess::{BitBoard, Piece, Rank, Square, get_king_moves, get_knight_moves, get_pawn_attacks};
 
+use super::geometry::pawn_attacks;
 use super::moves::ChessMove;
 use super::position::State;
 use super::sliders::{bishop_moves, rook_moves};
-use super::threats::pawn_attacks;
 
 const PROMOTIONS: [Piece; 4] = [Piece::Queen, Piece::Knight, Piece::Rook, Piece::Bishop];
 

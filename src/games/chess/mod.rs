@@ -6,6 +6,7 @@ mod correction;
 mod endings;
 mod exchange;
 mod fen;
+mod geometry;
 mod heuristics;
 mod history;
 mod moves;

@@ -6,8 +6,8 @@ use polyglot_book_rs::hash::polyglot_hash;
 use polyglot_book_rs::types::Piece;
 
 use super::Chess;
+use super::geometry::pawn_attacks;
 use super::moves::ChessMove;
-use super::threats::pawn_attacks;
 use crate::engine::book::{Booked, MoveDecoder};
 use crate::game::Notation;
 

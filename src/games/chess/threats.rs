@@ -1,7 +1,8 @@
 //! Where the opponent's pieces attack.
 
-use cozy_chess::{BitBoard, Board, Color, File, Piece, get_king_moves, get_knight_moves};
+use cozy_chess::{BitBoard, Board, Color, Piece, get_king_moves, get_knight_moves};
 
+use super::geometry::pawn_attacks;
 use super::sliders::{bishop_moves, rook_moves};
 
 /// The squares that the opponent attacks, by the most valuable piece that it takes to do so.
@@ -59,10 +60,4 @@ impl Threats {
         let flights = around - board.colors(us) - self.by_army - get_king_moves(board.king(!us));
         2 * (around & self.by_army).len() + 2_u32.saturating_sub(flights.len())
     }
-}
-
-/// The squares that pawns of `color` would attack from `squares`.
-pub fn pawn_attacks(squares: BitBoard, color: Color) -> BitBoard {
-    let (not_a, not_h) = (squares - File::A.bitboard(), squares - File::H.bitboard());
-    BitBoard(if color == Color::White { not_a.0 << 7 | not_h.0 << 9 } else { not_a.0 >> 9 | not_h.0 >> 7 })
 }

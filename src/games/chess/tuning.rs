@@ -15,7 +15,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         key_with_past: Chess::key_with_past,
     }),
     static_tries: Some(StaticTries { max_height: 5, situations: 4, situation: risk::situation }),
-    reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 80 }),
+    reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 65 }),
     razoring: Some(Razoring { max_depth: 3, margin_per_ply: 300 }),
     null_move: Some(NullMove {
         is_safe: heuristics::null_move_is_safe,
@@ -28,9 +28,9 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         max_lead_plies: 3,
         verification_depth: 12,
     }),
-    futility: Some(Futility { max_depth: 7, margin: 120, margin_per_ply: 110 }),
+    futility: Some(Futility { max_depth: 7, margin: 90, margin_per_ply: 85 }),
     late_move_pruning: Some(LateMovePruning {
-        count: 4,
+        count: 8,
         root_moves_per_ply: None,
         history_margin: 0,
         history_per_ply: 3500,
@@ -44,7 +44,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         prior_penalty: 150,
     }),
     late_move_reductions: Some(LateMoveReductions {
-        base: 800,
+        base: 1100,
         growth: 420,
         at_cut_node: 1700,
         when_not_improving: 550,
@@ -56,9 +56,10 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         history_per_ply: 9500,
         deeper_research_margin: 70,
     }),
+    hindsight: Some(Hindsight { min_reduction: 3, loss_margin: 120 }),
     internal_reductions: Some(InternalReductions { min_depth: 4 }),
     singular_extensions: Some(SingularExtensions {
-        min_depth: 7,
+        min_depth: 5,
         entry_slack: 3,
         margin_per_ply: 2,
         double_margin: 25,
@@ -80,7 +81,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         null_move_depth: 4,
         reduction_relief: 1500,
     }),
-    ..Tuning::plain(THREE_TO_ONE_LEAD, Aspiration { min_depth: 4, margin: 16 }, MCTS)
+    ..Tuning::plain(THREE_TO_ONE_LEAD, Aspiration { min_depth: 4, margin: 28 }, MCTS)
 };
 
 const THREE_TO_ONE_LEAD: i32 = 400;

@@ -4,7 +4,7 @@ use super::Rule::{self, Caro, Freestyle, LooseCaro, Renju, Standard};
 use super::evaluation::{self, SCORE_UNIT, ShapeNet, Weights};
 use super::{Gomoku, Size, gomocup, gtp};
 use crate::engine::options::Options;
-use crate::engine::{BoardSize, DisplayedScore, Playable, RuleEntry, Variant};
+use crate::engine::{BoardSize, DisplayedScore, Level, Playable, RuleEntry, Variant};
 use crate::game::{Dialect, Notation, Score};
 use crate::protocol::gtp::GtpRules;
 use crate::protocol::{GTP, Protocol, Spoken};
@@ -51,6 +51,12 @@ impl Spoken for Gomoku {
 impl Playable for Gomoku {
     const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
     const BENCH_DEPTH: Depth = 14;
+    const LEVELS: &'static [Level] = &[
+        Level { elo: 1320, nodes: 32.0, noise: 0.4 },
+        Level { elo: 2080, nodes: 1400.0, noise: 0.125 },
+        Level { elo: 2750, nodes: 65_000.0, noise: 0.02 },
+        Level { elo: 3190, nodes: 1_500_000.0, noise: 0.005 },
+    ];
     const RULES: &'static [RuleEntry] = &[
         entry(Freestyle, "Five or more in a row"),
         entry(Standard, "Exactly five"),

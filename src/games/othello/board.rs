@@ -6,6 +6,9 @@ use fearless_simd::u64x4;
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
 /// The squares next to a corner, which give it away.
 pub const BY_CORNERS: u64 = 0x42c3_0000_0000_c342;
+/// Of those, the ones on a diagonal.
+pub const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+pub const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 pub const FILE_A: u64 = 0x0101_0101_0101_0101;
 pub const FILE_H: u64 = FILE_A << 7;
 pub const END_ROWS: u64 = 0xff00_0000_0000_00ff;
@@ -57,11 +60,60 @@ pub fn squares(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The squares one step from `squares`, in each direction.
+#[inline(always)]
+pub fn neighbours(squares: u64) -> [u64; 8] {
+    let (east, west) = (squares << 1 & !FILE_A, squares >> 1 & !FILE_H);
+    [east, west, squares << 8, squares >> 8, east << 8, east >> 8, west << 8, west >> 8]
+}
+
 #[inline(always)]
 fn union<S: Simd>(lanes: u64x4<S>) -> u64 {
     let (low, high) = lanes.split();
     let [one, other] = (low | high).to_array();
     one | other
+}
+
+/// Unbroken rows of the opponent's discs, either way along each of the four lines.
+#[derive(Clone, Copy)]
+struct Runs<S: Simd> {
+    step: u64x4<S>,
+    flippable: u64x4<S>,
+    rising: u64x4<S>,
+    falling: u64x4<S>,
+}
+
+impl<S: Simd> Runs<S> {
+    /// Those that begin next to a disc of the mover's.
+    #[inline(always)]
+    fn of(simd: S, board: Board) -> Self {
+        let (step, own) = (u64x4::load_array(simd, STEPS), u64x4::splat(simd, board.own));
+        // A disc on a side file can be flipped only along the file, which also keeps a shift from wrapping.
+        let flippable = u64x4::load_array(simd, [INNER_FILES, !0, INNER_FILES, INNER_FILES]) & board.other;
+        Self { step, flippable, rising: flippable & (own << step), falling: flippable & (own >> step) }
+            .grown()
+    }
+
+    /// Each as long as it gets.
+    #[inline(always)]
+    fn grown(self) -> Self {
+        let Self { step, flippable, mut rising, mut falling } = self;
+        rising |= flippable & (rising << step);
+        falling |= flippable & (falling >> step);
+        let rising_pairs = flippable & (flippable << step);
+        let (falling_pairs, two_steps) = (rising_pairs >> step, step + step);
+        for _ in 0..2 {
+            rising |= rising_pairs & (rising << two_steps);
+            falling |= falling_pairs & (falling >> two_steps);
+        }
+        Self { rising, falling, ..self }
+    }
+
+    /// The squares one step on.
+    #[inline(always)]
+    fn ends(self) -> u64 {
+        union((self.rising << self.step) | (self.falling >> self.step))
+    }
 }
 
 /// The discs of the side to move, and the others.
@@ -113,20 +165,15 @@ impl Board {
 
     #[inline(always)]
     pub fn moves<S: Simd>(self, simd: S) -> u64 {
-        let step = u64x4::load_array(simd, STEPS);
-        let own = u64x4::splat(simd, self.own);
-        // A disc on a side file can be flipped only along the file, which also keeps a shift from wrapping.
-        let flippable = u64x4::load_array(simd, [INNER_FILES, !0, INNER_FILES, INNER_FILES]) & self.other;
-        let (mut rising, mut falling) = (flippable & (own << step), flippable & (own >> step));
-        rising |= flippable & (rising << step);
-        falling |= flippable & (falling >> step);
-        let rising_pairs = flippable & (flippable << step);
-        let (falling_pairs, two_steps) = (rising_pairs >> step, step + step);
-        for _ in 0..2 {
-            rising |= rising_pairs & (rising << two_steps);
-            falling |= falling_pairs & (falling >> two_steps);
-        }
-        union((rising << step) | (falling >> step)) & self.empty_squares()
+        Runs::of(simd, self).ends() & self.empty_squares()
+    }
+
+    /// The moves that turn at least one of `discs`.
+    #[inline(always)]
+    pub fn moves_turning<S: Simd>(self, simd: S, discs: u64) -> u64 {
+        let runs = Runs::of(simd, self);
+        Runs { rising: runs.rising & discs, falling: runs.falling & discs, ..runs }.grown().ends()
+            & self.empty_squares()
     }
 
     /// The discs that a move on this empty square turns; none if it is illegal.

@@ -3,9 +3,10 @@
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 
-use super::board::{Board, CORNERS, squares};
+use super::board::{Board, CORNERS, neighbours, squares};
 use super::evaluation::PatternNet;
 use super::heuristics::OthelloHeuristics;
+use super::stability::opponent_stable;
 use super::{Othello, Square, tuning};
 use crate::game::{Game, Ply, Score};
 use crate::search::{Depth, Picker, Scope};
@@ -17,6 +18,17 @@ pub const MAX_MOVES: usize = 62;
 #[inline(always)]
 fn weighted_mobility(moves: u64) -> i32 {
     (moves.count_ones() + (moves & CORNERS).count_ones()) as i32
+}
+
+/// What counts against a move into `child` because its proof would be large, in the units of a score.
+#[inline(always)]
+fn effort_to_solve<S: Simd>(simd: S, child: Board, replies: u64) -> i32 {
+    let beside = |squares: u64| neighbours(squares).into_iter().fold(0, |all, some| all | some);
+    let (count, empty) = (|squares: u64| squares.count_ones() as i32, child.empty_squares());
+    tuning::endgame_reply_cost(child.empties()) * weighted_mobility(replies)
+        + tuning::HOLE_COST * count(replies & !beside(empty))
+        + tuning::POTENTIAL_REPLY_COST * count(empty & beside(child.other))
+        - tuning::STABLE_DISC_WORTH * count(opponent_stable(simd, child))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,29 +57,33 @@ impl OthelloPicker {
         self.stage == Stage::TableMove
     }
 
-    fn rank(&mut self, game: &Othello, heuristics: &OthelloHeuristics, height: Depth) {
+    fn rank(&mut self, game: &Othello, heuristics: &OthelloHeuristics, height: Depth, shortfall: i32) {
         self.stage = Stage::Ranked;
         if self.table_move.is_none() && game.must_pass() {
             return self.moves.push((0, Square::PASS));
         }
         let taken = self.table_move.filter(|&mv| mv != Square::PASS).map_or(0, |mv| 1 << mv.index());
         let is_solving = height >= game.empties() as Depth;
-        let probe_depth = tuning::probe_depth(height, is_solving);
+        let probe_depth = tuning::probe_depth(height, is_solving, shortfall);
         for mv in squares(game.playable_squares() & !taken).map(Square::at) {
             self.moves.push((if probe_depth.is_some() { 0 } else { heuristics.worth(game, mv) }, mv));
         }
         if self.moves.len() > 1 && height >= tuning::MOBILITY_MIN_HEIGHT {
-            let cost = if is_solving { tuning::ENDGAME_REPLY_COST } else { tuning::REPLY_COST };
-            dispatch!(game.level(), simd => self.charge_for_replies(simd, game.board(), cost));
+            dispatch!(game.level(), simd => self.charge_for_replies(simd, game.board(), is_solving));
             (self.unprobed, self.probe_depth) = probe_depth.map_or((0, 0), |depth| (self.moves.len(), depth));
         }
     }
 
     #[inline(always)]
-    fn charge_for_replies<S: Simd>(&mut self, simd: S, board: Board, cost: i32) {
+    fn charge_for_replies<S: Simd>(&mut self, simd: S, board: Board, is_solving: bool) {
         for (worth, mv) in &mut self.moves {
-            *worth -=
-                cost * weighted_mobility(board.after(mv.index(), board.flips(simd, mv.index())).moves(simd));
+            let child = board.after(mv.index(), board.flips(simd, mv.index()));
+            let replies = child.moves(simd);
+            *worth -= if is_solving {
+                effort_to_solve(simd, child, replies)
+            } else {
+                tuning::REPLY_COST * weighted_mobility(replies)
+            };
         }
     }
 }
@@ -84,9 +100,10 @@ impl Picker<Othello> for OthelloPicker {
         game: &Othello,
         heuristics: &OthelloHeuristics,
         height: Depth,
+        shortfall: i32,
     ) -> Option<(Square, Depth)> {
         if !self.has_table_move(game) && self.stage == Stage::Unranked {
-            self.rank(game, heuristics, height);
+            self.rank(game, heuristics, height, shortfall);
         }
         self.unprobed = self.unprobed.checked_sub(1)?;
         Some((self.moves[self.unprobed].1, self.probe_depth))
@@ -107,7 +124,7 @@ impl Picker<Othello> for OthelloPicker {
             self.stage = Stage::Unranked;
             return self.table_move;
         } else if self.stage == Stage::Unranked {
-            self.rank(game, heuristics, 0);
+            self.rank(game, heuristics, 0, 0);
         }
         let best = self.moves.iter().zip(0..).map(|(&(worth, _), index)| worth << 8 | index).max()?;
         Some(self.moves.swap_remove(best as usize % 256).1)

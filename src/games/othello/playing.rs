@@ -2,7 +2,7 @@
 
 use super::evaluation::PatternNet;
 use super::{DISC, Othello, gtp, nboard};
-use crate::engine::{DisplayedScore, Playable};
+use crate::engine::{DisplayedScore, Level, Playable};
 use crate::game::Score;
 use crate::protocol::gtp::GtpRules;
 use crate::protocol::{GTP, Protocol, Spoken};
@@ -16,6 +16,12 @@ impl Spoken for Othello {
 impl Playable for Othello {
     const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
     const BENCH_DEPTH: Depth = 16;
+    const LEVELS: &'static [Level] = &[
+        Level { elo: 1320, nodes: 32.0, noise: 0.4 },
+        Level { elo: 2220, nodes: 1400.0, noise: 0.125 },
+        Level { elo: 2860, nodes: 15_000.0, noise: 0.043 },
+        Level { elo: 3190, nodes: 100_000.0, noise: 0.016 },
+    ];
     const DECISIVE_LEAD: i32 = 6400;
 
     fn embedded_evaluator(_rule_index: usize) -> PatternNet {

@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::Othello;
-use super::board::{CORNERS, END_ROWS, INNER_FILES};
+use super::board::{CORNERS, END_ROWS, INNER_FILES, X_SQUARES};
 use crate::search::alphabeta::probcut::{GameFeatures, game_features, magnitude};
 
 pub const FEATURES: &[&str] = &[
@@ -21,7 +21,6 @@ pub const FEATURES: &[&str] = &[
     "empties",
 ];
 const EDGES: u64 = END_ROWS | !INNER_FILES;
-const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 
 #[inline]
 pub fn features(game: &Othello) -> GameFeatures {

@@ -37,14 +37,23 @@ pub const REMEMBERING_EMPTIES: u32 = 7;
 
 /// What each of the opponent's replies counts against a move, in the units of a score.
 pub const REPLY_COST: i32 = 40;
-pub const ENDGAME_REPLY_COST: i32 = 250;
+/// In an endgame, so does a reply with no empty neighbour, and an empty square beside the mover's discs.
+pub const HOLE_COST: i32 = 100;
+pub const POTENTIAL_REPLY_COST: i32 = 60;
+pub const STABLE_DISC_WORTH: i32 = 70;
 /// Below this height, moves are ordered by their history alone.
 pub const MOBILITY_MIN_HEIGHT: Depth = 2;
 
-/// The depth of the search that ranks a node's moves, if one is worth making.
-pub fn probe_depth(height: Depth, is_solving: bool) -> Option<Depth> {
+/// What a reply counts in an endgame, with so many squares empty before it.
+pub fn endgame_reply_cost(empties: u32) -> i32 {
+    15 * empties as i32 - 10
+}
+
+/// The depth of the search that ranks a node's moves, if one is worth making. In an endgame that is far short of
+/// alpha every move will be searched, so their order matters little.
+pub fn probe_depth(height: Depth, is_solving: bool, shortfall: i32) -> Option<Depth> {
     if is_solving {
-        Some(((height - 14) / 2).max(0))
+        Some(((height - 19) / 2 - (shortfall - 7 * DISC).max(0) / (4 * DISC)).max(0))
     } else {
         (height >= 4).then(|| ((height - 8) / 3).max(0))
     }

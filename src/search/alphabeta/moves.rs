@@ -123,6 +123,7 @@ impl<G: Searchable> Search<'_, G> {
         if candidate.index > 0 || !PV {
             let reduction = if self.seeks_short_mate(window) { 0 } else { self.reduction(node, candidate) };
             let reduced = (depth - reduction).max(1).min(depth);
+            self.pending_reduction = depth - reduced;
             score = -self.search::<false>(scout, reduced, reduced < depth || !node.is_cut_node)?;
             if score > window.alpha && reduced < depth {
                 depth += self.research_extension(score, best_score);

@@ -87,6 +87,7 @@ impl<G: Searchable> Search<'_, G> {
 
     fn search_node<const PV: bool>(&mut self, window: Window, depth: Depth, is_cut_node: bool) -> Searched {
         self.enter::<PV>()?;
+        let reduction = std::mem::take(&mut self.pending_reduction);
         let window = match self.narrow(window) {
             Break(score) => return Ok(score),
             Continue(window) => window,
@@ -111,6 +112,7 @@ impl<G: Searchable> Search<'_, G> {
             self.store(&node, depth + ORACLE_DEPTH_BONUS, score, bound, None);
             return Ok(score);
         }
+        node.depth += self.in_hindsight(&node, reduction);
         if !PV && let Some(score) = self.prune_node(&node)? {
             return Ok(score);
         }
@@ -216,7 +218,10 @@ impl<G: Searchable> Search<'_, G> {
             was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
             is_improving: !is_forced && self.is_improving(evaluation),
             entry,
-            table_move: entry.and_then(|entry| entry.best_move),
+            // An endgame wants the move that is soonest proven, which an estimate's best move seldom is.
+            table_move: entry
+                .filter(|entry| entry.depth >= depth || !self.is_solving(depth))
+                .and_then(|entry| entry.best_move),
             excluded: None,
             raw_evaluation,
             evaluation,

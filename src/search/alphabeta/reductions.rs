@@ -40,6 +40,14 @@ pub struct InternalReductions {
     pub min_depth: Depth,
 }
 
+/// A reduction is chosen before its move's evaluation is known. With that in hand, the child revises it by a ply.
+pub struct Hindsight {
+    /// A move that was reduced by so many plies gets one back if it has raised its mover's evaluation.
+    pub min_reduction: Depth,
+    /// Any reduced move loses another if it has lowered that by more than this.
+    pub loss_margin: i32,
+}
+
 impl<G: Searchable> Search<'_, G> {
     fn usual_reduction(&self, depth: Depth, index: usize) -> i32 {
         let Some(reductions) = &self.tuning().late_move_reductions else { return 0 };
@@ -82,6 +90,18 @@ impl<G: Searchable> Search<'_, G> {
     pub(super) fn research_extension(&self, score: Score, best_score: Score) -> Depth {
         let Some(reductions) = &self.tuning().late_move_reductions else { return 0 };
         Depth::from(self.ply > 1 && score > best_score + reductions.deeper_research_margin)
+    }
+
+    /// The plies that a node gains or loses, which the move to it has had `reduction` taken from.
+    pub(super) fn in_hindsight(&self, node: &Node<G::Move>, reduction: Depth) -> Depth {
+        match (&self.tuning().hindsight, &self.evaluations[..=self.ply]) {
+            (Some(hindsight), &[.., Some(before), Some(now)]) if reduction > 0 => {
+                let gain = -now - before;
+                Depth::from(reduction >= hindsight.min_reduction && gain > 0)
+                    - Depth::from(node.depth >= 2 && gain < -hindsight.loss_margin)
+            }
+            _ => 0,
+        }
     }
 
     pub(super) fn internal_reduction<const PV: bool>(&self, node: &Node<G::Move>) -> Depth {

@@ -94,6 +94,8 @@ pub struct Search<'a, G: Searchable> {
     pub(super) evaluations: [Option<Score>; MAX_PLY + 1],
     /// Whether the mover was under attack at each of the first plies of the current line.
     pub(super) under_attack: [bool; MAX_PLY + 1],
+    /// The plies that were taken from the move just played, until its node has read them.
+    pub(super) pending_reduction: Depth,
     /// No null move is tried nearer to the root than this.
     pub(super) null_move_min_ply: Ply,
     /// How many of ProbCut's checks the current node lies within.
@@ -132,6 +134,7 @@ impl<'a, G: Searchable> Search<'a, G> {
             selective_depth: 0,
             evaluations: [None; MAX_PLY + 1],
             under_attack: [false; MAX_PLY + 1],
+            pending_reduction: 0,
             null_move_min_ply: 0,
             probcut_level: 0,
             endgame_threshold: None,

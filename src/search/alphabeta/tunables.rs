@@ -70,6 +70,7 @@ impl<G: Searchable> Tuning<G> {
         add!(late_move_reductions?: base, growth, at_cut_node, when_not_improving, relief_on_pv,
             relief_with_table_move, relief_for_forcing, relief_for_captures, relief_at_root_percent,
             history_per_ply >= 1, deeper_research_margin);
+        add!(hindsight?: min_reduction, loss_margin);
         add!(internal_reductions?: min_depth);
         add!(singular_extensions?: min_depth, entry_slack, margin_per_ply, double_margin, shallow_margin);
         add!(threats?: extension_max_depth, reduction_relief);

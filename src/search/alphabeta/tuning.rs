@@ -8,7 +8,7 @@ pub use super::move_pruning::{Futility, LateMovePruning, StaticExchange};
 pub use super::probcut::StaticTries;
 pub use super::pruning::{NullMove, Razoring, ReverseFutility};
 pub use super::quiescence::ThreatSearch;
-pub use super::reductions::{InternalReductions, LateMoveReductions};
+pub use super::reductions::{Hindsight, InternalReductions, LateMoveReductions};
 pub use super::root::Aspiration;
 pub use super::turns::WorkSharing;
 pub use crate::search::mcts::{MonteCarlo, Priors};
@@ -45,6 +45,7 @@ pub struct Tuning<G: Searchable> {
     pub late_move_pruning: Option<LateMovePruning>,
     pub static_exchange: Option<StaticExchange<G>>,
     pub late_move_reductions: Option<LateMoveReductions>,
+    pub hindsight: Option<Hindsight>,
     pub internal_reductions: Option<InternalReductions>,
     pub singular_extensions: Option<SingularExtensions>,
     pub threats: Option<Threats<G>>,
@@ -106,6 +107,7 @@ impl<G: Searchable> Tuning<G> {
             late_move_pruning: None,
             static_exchange: None,
             late_move_reductions: None,
+            hindsight: None,
             internal_reductions: None,
             singular_extensions: None,
             threats: None,

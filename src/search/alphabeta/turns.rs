@@ -69,7 +69,11 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     fn pick(&mut self, picker: &mut PickerOf<G>, node: &Node<G::Move>) -> Searched<Option<G::Move>> {
-        while let Some((mv, depth)) = picker.next_probe(&self.game, &self.worker.heuristics, node.depth) {
+        let is_scout = node.window.beta - node.window.alpha == 1;
+        let shortfall = if is_scout { node.window.alpha - node.estimate } else { 0 };
+        while let Some((mv, depth)) =
+            picker.next_probe(&self.game, &self.worker.heuristics, node.depth, shortfall)
+        {
             // Short of an endgame, how far a move falls below alpha is of no interest beyond a point.
             let alpha = node.window.alpha - self.tuning().probe_window_margin;
             let window =

@@ -9,6 +9,7 @@ use super::features::{View, output_bucket};
 use super::kernels;
 use super::network::{Block, Network};
 use super::refresh::RefreshCache;
+use super::relations::{self, Pieces};
 use crate::game::{MAX_PLY, Ply, Score};
 use crate::games::chess::moves::{ChessMove, ColoredPiece};
 use crate::games::chess::position::Played;
@@ -54,13 +55,22 @@ impl Nnue {
         let (network, mover) = (&*self.network, game.board().side_to_move());
         let width = network.blocks_per_row;
         let bucket = output_bucket(game.board().occupied().len());
-        let half = |side: Color, index| {
-            (
-                &self.sums[side as usize][self.ply * width..][..width],
-                network.row(network.output_row(bucket, index)),
-            )
-        };
-        let weighed = kernels::activate_and_weigh(simd, [half(mover, 0), half(!mover, 1)]);
+        let sums = |side: Color| &self.sums[side as usize][self.ply * width..][..width];
+        let weights = |side| network.row(network.output_row(bucket, side));
+        let (sums, weights) = ([sums(mover), sums(!mover)], [weights(0), weights(1)]);
+        let mut related = [kernels::zero(simd); 2];
+        if let Some(rows) = network.relation_rows() {
+            relations::for_each(
+                &Pieces::of(game.board()),
+                mover,
+                #[inline(always)]
+                |input| {
+                    related[0] += kernels::load(simd, &rows[input]);
+                    related[1] += kernels::load(simd, &rows[input ^ 1]);
+                },
+            );
+        }
+        let weighed = kernels::activate_and_weigh(simd, sums, related, weights);
         endings::judge(game.board(), Score::estimate(network.output(weighed, bucket)))
     }
 

@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use super::features::{INPUTS, OUTPUT_BUCKETS};
+use super::{BLOCK, relations};
 
 /// Unquantised weights in one list: a row for each input, the hidden biases, two rows for each output bucket
 /// (the mover's, then the opponent's), and the output biases.
 ///
 /// With several king buckets, a row for each input of each bucket follows. It is added to the input's first row,
 /// which all buckets share (a factoriser), so that a rare bucket learns from the common ones.
+///
+/// Last comes a row of one block for each input of the [`relations`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct FloatNetwork {
     pub hidden: usize,
@@ -22,7 +25,12 @@ impl FloatNetwork {
 
     pub fn zeroed(hidden: usize, king_buckets: usize) -> Self {
         let own_rows = if king_buckets > 1 { king_buckets * INPUTS } else { 0 };
-        Self { hidden, king_buckets, values: vec![0.0; (Self::ROWS + own_rows) * hidden + OUTPUT_BUCKETS] }
+        let count = (Self::ROWS + own_rows) * hidden + OUTPUT_BUCKETS + relations::INPUTS * BLOCK;
+        Self { hidden, king_buckets, values: vec![0.0; count] }
+    }
+
+    pub fn relation_rows(&self) -> Range<usize> {
+        self.values.len() - relations::INPUTS * BLOCK..self.values.len()
     }
 
     /// `side` is 0 for the mover and 1 for the opponent.
@@ -60,7 +68,8 @@ impl FloatNetwork {
                 self.values[own][..smaller.hidden].copy_from_slice(&smaller.values[former]);
             }
         }
-        let biases = self.output_biases();
+        let (biases, relations) = (self.output_biases(), self.relation_rows());
+        self.values[relations].copy_from_slice(&smaller.values[smaller.relation_rows()]);
         self.values[biases].copy_from_slice(&smaller.values[smaller.output_biases()]);
     }
 }

@@ -10,6 +10,11 @@ pub fn load<S: Simd>(simd: S, block: &Block) -> i16x32<S> {
     i16x32::from_slice(simd, &block.0)
 }
 
+#[inline(always)]
+pub fn zero<S: Simd>(simd: S) -> i16x32<S> {
+    i16x32::splat(simd, 0)
+}
+
 /// `target = source + added − removed`.
 #[inline(always)]
 pub fn update<S: Simd, const ADDED: usize, const REMOVED: usize>(
@@ -51,7 +56,7 @@ pub fn subtract<S: Simd>(simd: S, target: &mut [Block], row: &[Block]) {
 
 #[inline(always)]
 pub fn clip<S: Simd>(simd: S, sums: i16x32<S>) -> i16x32<S> {
-    sums.max(i16x32::splat(simd, 0)).min(i16x32::splat(simd, HIDDEN_ONE))
+    sums.max(zero(simd)).min(i16x32::splat(simd, HIDDEN_ONE))
 }
 
 /// Weight · clipped², in pairs. Weighing before squaring keeps the first product within sixteen bits.
@@ -60,16 +65,26 @@ pub fn weigh<S: Simd>(clipped: i16x32<S>, weights: i16x32<S>) -> i32x16<S> {
     (clipped * weights).pairwise_dot_product(clipped)
 }
 
-/// The sum of weight · clip(value)² over both sides' accumulators: the activation is SCReLU.
+/// The sum of weight · clip(value)² over the mover's units and the opponent's: the activation is SCReLU.
+/// The first block's values are its `sums` plus `related`.
 #[inline(always)]
-pub fn activate_and_weigh<S: Simd>(simd: S, sides: [(&[Block], &[Block]); 2]) -> i32 {
-    let [ours, theirs] = sides.map(|(values, weights)| values.iter().zip(weights));
-    let mut sum = i32x16::splat(simd, 0);
-    for (ours, theirs) in ours.zip(theirs) {
-        sum += weigh(clip(simd, load(simd, ours.0)), load(simd, ours.1))
-            + weigh(clip(simd, load(simd, theirs.0)), load(simd, theirs.1));
+pub fn activate_and_weigh<S: Simd>(
+    simd: S,
+    sums: [&[Block]; 2],
+    related: [i16x32<S>; 2],
+    weights: [&[Block]; 2],
+) -> i32 {
+    let width = sums[0].len();
+    assert!(width > 0 && sums[1].len() == width && weights[0].len() == width && weights[1].len() == width);
+    let mut total = i32x16::splat(simd, 0);
+    for side in 0..2 {
+        total += weigh(clip(simd, load(simd, &sums[side][0]) + related[side]), load(simd, &weights[side][0]));
     }
-    sum.reduce_sum()
+    for block in 1..width {
+        total += weigh(clip(simd, load(simd, &sums[0][block])), load(simd, &weights[0][block]))
+            + weigh(clip(simd, load(simd, &sums[1][block])), load(simd, &weights[1][block]));
+    }
+    total.reduce_sum()
 }
 
 /// Appends the sum of two rows to `blocks`, in units of which `one` makes 1.0.

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::features::{INPUTS, OUTPUT_BUCKETS};
 use super::float::FloatNetwork;
-use super::kernels;
+use super::{kernels, relations};
 use crate::games::chess::wdl::WdlModel;
 
 /// The hidden layer's width is a multiple of this.
@@ -35,12 +35,15 @@ pub struct Network {
     pub(super) blocks_per_row: usize,
     pub(super) rows: Vec<Block>,
     pub(super) output_biases: [i32; OUTPUT_BUCKETS],
+    /// A block for each input of the relations, or nothing in a net that does not see them.
+    pub(super) relation_rows: Vec<Block>,
 }
 
 impl Network {
     pub fn quantise(float: &FloatNetwork, wdl: WdlModel) -> Self {
         let (king_buckets, blocks_per_row) = (float.king_buckets, float.hidden / BLOCK);
         let mut rows = Vec::with_capacity(Self::row_count(king_buckets) * blocks_per_row);
+        let mut relation_rows = Vec::with_capacity(relations::INPUTS);
         let nothing = vec![0.0; float.hidden];
         dispatch!(Level::new(), simd => {
             for input in 0..king_buckets * INPUTS {
@@ -50,18 +53,19 @@ impl Network {
             for row in FloatNetwork::BIAS_ROW..FloatNetwork::ROWS {
                 kernels::quantise(simd, [float.row(row), &nothing], one_in(row), &mut rows);
             }
+            for row in float.values[float.relation_rows()].chunks(BLOCK) {
+                kernels::quantise(simd, [row, &nothing], HIDDEN_ONE, &mut relation_rows);
+            }
         });
         let biases = &float.values[float.output_biases()];
         let output_biases = std::array::from_fn(|bucket| (biases[bucket] * OUTPUT_BIAS_ONE).round() as i32);
-        Self { wdl, king_buckets, blocks_per_row, rows, output_biases }
+        Self { wdl, king_buckets, blocks_per_row, rows, output_biases, relation_rows }
     }
 
     /// The row that the king buckets share is their mean.
     pub fn to_float(&self) -> FloatNetwork {
         let mut float = FloatNetwork::zeroed(self.hidden(), self.king_buckets);
-        let weights = |row, one: i16| {
-            self.row(row).iter().flat_map(|block| block.0).map(move |it| f32::from(it) / f32::from(one))
-        };
+        let weights = |row, one| floats(self.row(row), one);
         for input in 0..self.inputs() {
             let shared = float.row_mut(input % INPUTS).iter_mut().zip(weights(input, HIDDEN_ONE));
             shared.for_each(|(mean, weight)| *mean += weight / self.king_buckets as f32);
@@ -76,7 +80,9 @@ impl Network {
         for (row, own_row) in (FloatNetwork::BIAS_ROW..FloatNetwork::ROWS).zip(self.bias_row()..) {
             float.row_mut(row).iter_mut().zip(weights(own_row, one_in(row))).for_each(|(to, it)| *to = it);
         }
-        let biases = float.output_biases();
+        let (biases, relations) = (float.output_biases(), float.relation_rows());
+        let related = floats(&self.relation_rows, HIDDEN_ONE);
+        float.values[relations].iter_mut().zip(related).for_each(|(to, it)| *to = it);
         float.values[biases].copy_from_slice(&self.output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_ONE));
         float
     }
@@ -101,7 +107,7 @@ impl Network {
             float.row_mut(FloatNetwork::output_row(bucket, 0))[..UNITS].fill(weight);
             float.row_mut(FloatNetwork::output_row(bucket, 1))[..UNITS].fill(-weight);
         }
-        Self::quantise(&float, WdlModel::default())
+        Self { relation_rows: Vec::new(), ..Self::quantise(&float, WdlModel::default()) }
     }
 
     pub fn hidden(&self) -> usize {
@@ -133,12 +139,21 @@ impl Network {
         &self.rows[row * self.blocks_per_row..][..self.blocks_per_row]
     }
 
+    /// `None` if the net does not see the relations.
+    pub fn relation_rows(&self) -> Option<&[Block; relations::INPUTS]> {
+        self.relation_rows.as_array()
+    }
+
     /// The evaluation, from the sum of the activations times their output weights.
     #[inline(always)]
     pub fn output(&self, weighed: i32, bucket: usize) -> i32 {
         let output = i64::from(weighed / i32::from(HIDDEN_ONE)) + i64::from(self.output_biases[bucket]);
         (output * i64::from(EVALUATION_SCALE) / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32
     }
+}
+
+fn floats(row: &[Block], one: i16) -> impl Iterator<Item = f32> {
+    row.iter().flat_map(|block| block.0).map(move |weight| f32::from(weight) / f32::from(one))
 }
 
 /// What 1.0 becomes in this row of a [`FloatNetwork`].

@@ -23,7 +23,7 @@ fn starts() -> [Chess; 4] {
 }
 
 /// Every `step`th position of `games` random games.
-fn random_positions(games: usize, step: usize) -> Vec<Chess> {
+pub(super) fn random_positions(games: usize, step: usize) -> Vec<Chess> {
     let starts = starts().into_iter().cycle().take(games).zip(0..);
     starts.flat_map(|(start, seed)| random_game(&start, 100, seed)).step_by(step).collect()
 }

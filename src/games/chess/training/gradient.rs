@@ -12,12 +12,12 @@ use fearless_simd::{Level, dispatch, f32x16, i16x32, i32x16, u32x16};
 use rayon::prelude::*;
 
 use super::samples::Sample;
-use super::tile::Tile;
+use super::tile::{Lists, Tile};
 use crate::game::Score;
 use crate::games::chess::nnue::features::{INPUTS, OUTPUT_BUCKETS};
 use crate::games::chess::nnue::kernels::{clip, load, weigh};
 use crate::games::chess::nnue::{
-    BLOCK, Block, EVALUATION_SCALE, FloatNetwork, HIDDEN_ONE, Network, OUTPUT_ONE,
+    BLOCK, Block, EVALUATION_SCALE, FloatNetwork, HIDDEN_ONE, Network, OUTPUT_ONE, relations,
 };
 
 /// Built on the four operations alone, because `exp` rounds differently from one system to the next.
@@ -100,11 +100,14 @@ impl<'a> Pass<'a> {
 
     /// `slopes` are the loss's derivatives by the outputs.
     fn backward(&mut self, tile: &Tile, slopes: &[f32]) {
-        let (network, views) = (self.network, tile.views_by_input(self.network.inputs()));
+        let network = self.network;
+        let by_input = tile.inputs.views_by_input(network.inputs());
+        let by_relation = tile.relations.views_by_input(relations::INPUTS);
         self.columns.par_iter_mut().for_each(|column| {
             dispatch!(Level::new(), simd => {
                 column.back_to_sums(simd, network, tile, slopes);
-                column.back_to_inputs(simd, views.iter());
+                back_to_inputs(simd, &column.views, &by_input, &mut column.gradient);
+                back_to_inputs(simd, &column.views, &by_relation, &mut column.relation_gradient);
             });
         });
     }
@@ -122,6 +125,10 @@ impl<'a> Pass<'a> {
                     add_to(&mut gradient.values[own.start + block * BLOCK..][..BLOCK], part);
                 }
             }
+        }
+        let rows = gradient.relation_rows();
+        for (row, part) in gradient.values[rows].chunks_mut(BLOCK).zip(&self.columns[0].relation_gradient) {
+            add_to(row, part.0.as_flattened());
         }
     }
 }
@@ -149,6 +156,9 @@ impl Floats {
 struct Column {
     weights: Vec<Block>,
     gradient: Vec<Floats>,
+    /// These two are empty but in the first block.
+    relation_weights: Vec<Block>,
+    relation_gradient: Vec<Floats>,
     /// For each view of the tile: its clipped sums, and on the way back the loss's derivatives by them.
     views: Vec<Block>,
     /// This block's part of each sample's output.
@@ -158,7 +168,10 @@ struct Column {
 impl Column {
     fn new(network: &Network, block: usize) -> Self {
         let rows = Network::row_count(network.king_buckets());
+        let relation_weights = network.relation_rows().filter(|_| block == 0).map_or(&[][..], |rows| rows);
         Self {
+            relation_weights: relation_weights.into(),
+            relation_gradient: vec![Floats::default(); relation_weights.len()],
             weights: (0..rows).map(|row| network.row(row)[block]).collect(),
             gradient: vec![Floats::default(); rows],
             views: Vec::with_capacity(2 * Tile::SAMPLES),
@@ -172,11 +185,12 @@ impl Column {
         self.weighed.clear();
         let weights = &self.weights[..];
         let bias = load(simd, &weights[network.bias_row()]);
-        for (sample, inputs) in tile.samples.iter().zip(tile.inputs.iter()) {
-            let mut sums = [bias; 2];
-            for &[ours, theirs] in inputs {
-                sums[0] += load(simd, &weights[usize::from(ours)]);
-                sums[1] += load(simd, &weights[usize::from(theirs)]);
+        for ((sample, inputs), relations) in
+            tile.samples.iter().zip(tile.inputs.iter()).zip(tile.relations.iter())
+        {
+            let mut sums = plus_rows(simd, [bias; 2], weights, inputs);
+            if !self.relation_weights.is_empty() {
+                sums = plus_rows(simd, sums, &self.relation_weights, relations);
             }
             let mut weighed = i32x16::splat(simd, 0);
             for (side, sums) in sums.into_iter().enumerate() {
@@ -210,26 +224,45 @@ impl Column {
         }
         self.gradient[network.bias_row()].add(simd, by_bias);
     }
+}
 
-    #[inline(always)]
-    fn back_to_inputs<'a, S: Simd>(&mut self, simd: S, views_by_input: impl Iterator<Item = &'a [u16]>) {
-        let derivatives = &self.views[..];
-        for (gradient, views) in self.gradient.iter_mut().zip(views_by_input) {
-            if views.is_empty() {
-                continue;
-            }
-            // Two chains of additions, so that none waits for the one before.
-            let mut sums = [[f32x16::splat(simd, 0.0); 2]; 2];
-            let (pairs, odd) = views.as_chunks::<2>();
-            for pair in pairs {
-                sums[0] = plus_packed(simd, sums[0], &derivatives[usize::from(pair[0])]);
-                sums[1] = plus_packed(simd, sums[1], &derivatives[usize::from(pair[1])]);
-            }
-            if let &[view] = odd {
-                sums[0] = plus_packed(simd, sums[0], &derivatives[usize::from(view)]);
-            }
-            gradient.add(simd, [sums[0][0] + sums[1][0], sums[0][1] + sums[1][1]]);
+#[inline(always)]
+fn plus_rows<S: Simd>(
+    simd: S,
+    mut sums: [i16x32<S>; 2],
+    rows: &[Block],
+    inputs: &[[u16; 2]],
+) -> [i16x32<S>; 2] {
+    for &[ours, theirs] in inputs {
+        sums[0] += load(simd, &rows[usize::from(ours)]);
+        sums[1] += load(simd, &rows[usize::from(theirs)]);
+    }
+    sums
+}
+
+/// Adds to each input's gradient the `derivatives` of the views in which it is active.
+#[inline(always)]
+fn back_to_inputs<S: Simd>(
+    simd: S,
+    derivatives: &[Block],
+    views_by_input: &Lists<u16>,
+    gradient: &mut [Floats],
+) {
+    for (gradient, views) in gradient.iter_mut().zip(views_by_input.iter()) {
+        if views.is_empty() {
+            continue;
         }
+        // Two chains of additions, so that none waits for the one before.
+        let mut sums = [[f32x16::splat(simd, 0.0); 2]; 2];
+        let (pairs, odd) = views.as_chunks::<2>();
+        for pair in pairs {
+            sums[0] = plus_packed(simd, sums[0], &derivatives[usize::from(pair[0])]);
+            sums[1] = plus_packed(simd, sums[1], &derivatives[usize::from(pair[1])]);
+        }
+        if let &[view] = odd {
+            sums[0] = plus_packed(simd, sums[0], &derivatives[usize::from(view)]);
+        }
+        gradient.add(simd, [sums[0][0] + sums[1][0], sums[0][1] + sums[1][1]]);
     }
 }
 

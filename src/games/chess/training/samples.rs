@@ -4,6 +4,7 @@ use cozy_chess::{BitBoard, Color, Piece, Square};
 
 use crate::games::chess::Chess;
 use crate::games::chess::nnue::features::{View, output_bucket};
+use crate::games::chess::nnue::relations::{self, Pieces};
 
 /// A position with its labels, both for the mover.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -63,11 +64,29 @@ impl Sample {
     pub fn list_inputs(&self, king_buckets: usize, inputs: &mut Vec<[u16; 2]>) {
         let ours = View::new(self.mover, self.kings[0], king_buckets);
         let theirs = View::new(!self.mover, self.kings[1], king_buckets);
-        let mut codes = u128::from_le_bytes(self.men);
-        inputs.extend(self.occupied.into_iter().map(|square| {
-            let (color, kind) = (Color::index(codes as usize >> 3 & 1), codes as usize & 7);
-            codes >>= 4;
+        inputs.extend(self.each_piece().map(|(color, kind, square)| {
             [ours.input(color, kind, square) as u16, theirs.input(color, kind, square) as u16]
         }));
+    }
+
+    /// The same for the relations among the pieces.
+    #[inline(always)]
+    pub fn list_relations(&self, inputs: &mut Vec<[u16; 2]>) {
+        let mut pieces = Pieces::default();
+        for (color, kind, square) in self.each_piece() {
+            pieces.by_color[color as usize] |= square.bitboard();
+            pieces.by_kind[kind] |= square.bitboard();
+        }
+        relations::for_each(&pieces, self.mover, |input| inputs.push([input as u16, input as u16 ^ 1]));
+    }
+
+    #[inline(always)]
+    fn each_piece(&self) -> impl Iterator<Item = (Color, usize, Square)> {
+        let mut codes = u128::from_le_bytes(self.men);
+        self.occupied.into_iter().map(move |square| {
+            let code = codes as usize;
+            codes >>= 4;
+            (Color::index(code >> 3 & 1), code & 7, square)
+        })
     }
 }

@@ -77,8 +77,9 @@ fn training_lowers_the_held_out_loss_and_the_engine_evaluates_as_the_trainer_doe
 
 /// The loss in plain floating point, without rounding.
 fn plain_loss(network: &FloatNetwork, sample: &Sample) -> f64 {
-    let mut inputs = Vec::new();
+    let (mut inputs, mut relations) = (Vec::new(), Vec::new());
     sample.list_inputs(network.king_buckets, &mut inputs);
+    sample.list_relations(&mut relations);
     let mut output = f64::from(network.values[network.output_biases()][sample.bucket()]);
     for side in 0..2 {
         for (unit, weight) in network.row(FloatNetwork::output_row(sample.bucket(), side)).iter().enumerate()
@@ -87,6 +88,9 @@ fn plain_loss(network: &FloatNetwork, sample: &Sample) -> f64 {
                 network.row(input % INPUTS)[unit] + network.values[network.own_row(input).unwrap()][unit]
             };
             let sum: f64 = inputs.iter().map(|input| f64::from(of(usize::from(input[side])))).sum();
+            let rows = network.values[network.relation_rows()].as_chunks::<BLOCK>().0;
+            let related = relations.iter().filter_map(|input| rows[usize::from(input[side])].get(unit));
+            let sum = sum + related.copied().map(f64::from).sum::<f64>();
             let sum = sum + f64::from(network.row(FloatNetwork::BIAS_ROW)[unit]);
             output += f64::from(*weight) * sum.clamp(0.0, 1.0).powi(2);
         }

@@ -1,5 +1,7 @@
 //! The samples that go through the net together, with their inputs listed both ways.
 
+use fearless_simd::{Level, dispatch};
+
 use super::samples::Sample;
 
 /// Lists that lie end to end.
@@ -18,11 +20,14 @@ impl<T> Lists<T> {
     }
 }
 
+/// For each sample and active input: the number that the mover sees, and the one that the opponent sees.
+pub type Inputs = Lists<[u16; 2]>;
+
 pub struct Tile {
     /// In the order of their numbers of pieces, so that the processor foresees where each loop over them ends.
     pub samples: Vec<Sample>,
-    /// For each sample and piece: the input that the mover sees, and the one that the opponent sees.
-    pub inputs: Lists<[u16; 2]>,
+    pub inputs: Inputs,
+    pub relations: Inputs,
 }
 
 impl Tile {
@@ -34,24 +39,30 @@ impl Tile {
             samples.iter().zip(0..).map(|(it, index)| it.pieces() << 16 | index).collect();
         order.sort_unstable();
         let samples: Vec<Sample> = order.iter().map(|key| samples[*key as u16 as usize]).collect();
-        let mut inputs = Lists { items: Vec::with_capacity(32 * samples.len()), ends: Vec::new() };
-        for sample in &samples {
+        let [mut inputs, mut relations] =
+            [(); 2].map(|()| Lists { items: Vec::with_capacity(32 * samples.len()), ends: Vec::new() });
+        // For the sake of the population count, which a portable x86-64 build otherwise does in software.
+        dispatch!(Level::new(), _ => for sample in &samples {
             sample.list_inputs(king_buckets, &mut inputs.items);
+            sample.list_relations(&mut relations.items);
             inputs.ends.push(inputs.items.len() as u32);
-        }
-        Self { samples, inputs }
+            relations.ends.push(relations.items.len() as u32);
+        });
+        Self { samples, inputs, relations }
     }
+}
 
+impl Inputs {
     /// The views in which each of so many inputs is active. Sample n has the views 2n and 2n + 1.
     pub fn views_by_input(&self, inputs: usize) -> Lists<u16> {
-        let active = self.inputs.items.as_flattened();
+        let active = self.items.as_flattened();
         let mut ends = vec![0; inputs];
         active.iter().for_each(|&input| ends[usize::from(input)] += 1);
         // Each list begins empty, where the one before it will end.
         let mut filled = 0;
         ends.iter_mut().for_each(|end| filled += std::mem::replace(end, filled));
         let mut items = vec![0; active.len()];
-        for (pieces, mover) in self.inputs.iter().zip((0..).step_by(2)) {
+        for (pieces, mover) in self.iter().zip((0..).step_by(2)) {
             for &[ours, theirs] in pieces {
                 for (input, view) in [(ours, mover), (theirs, mover + 1)] {
                     let end = &mut ends[usize::from(input)];

@@ -8,29 +8,62 @@ use super::{HEAD_SIZE, PatternNet, WIDTH};
 use crate::engine::weights::{self, WeightsError};
 
 const ARCHITECTURE: &str = "othello-46-patterns-16-relu-by-empties";
+const VERSION: u32 = 2;
 
-/// The bytes of the rows, and then of the heads.
-pub fn stored_in(file: &[u8]) -> Result<&[u8], WeightsError> {
-    let (IgnoredAny, stored) = weights::read(file, ARCHITECTURE)?;
-    let fits = stored.len() == PATTERNS.stored_rows * WIDTH + 2 * HEADS * HEAD_SIZE;
-    fits.then_some(stored).ok_or(WeightsError::WRONG_LENGTH)
+/// The three parts of a file's weights.
+pub struct Stored<'a> {
+    whole: &'a [u8],
+    classic_rows: &'a [[u8; WIDTH]],
+    pub heads: &'a [u8],
+    /// Version 1 has none, and they then count as zeros.
+    further_rows: &'a [[u8; WIDTH]],
+}
+
+impl<'a> Stored<'a> {
+    pub fn read(file: &'a [u8]) -> Result<Self, WeightsError> {
+        let (IgnoredAny, whole) = weights::read(file, ARCHITECTURE)?;
+        let head_bytes = 2 * HEADS * HEAD_SIZE;
+        if ![PATTERNS.classic_rows, PATTERNS.rows.count]
+            .map(|rows| rows * WIDTH + head_bytes)
+            .contains(&whole.len())
+        {
+            return Err(WeightsError::WRONG_LENGTH);
+        }
+        let (classic, rest) = whole.split_at(PATTERNS.classic_rows * WIDTH);
+        let (heads, further) = rest.split_at(head_bytes);
+        Ok(Self { whole, classic_rows: classic.as_chunks().0, heads, further_rows: further.as_chunks().0 })
+    }
+
+    pub fn hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(self.whole)
+    }
+
+    pub fn row(&self, index: usize) -> [u8; WIDTH] {
+        let further = || self.further_rows.get(index - self.classic_rows.len());
+        self.classic_rows.get(index).or_else(further).copied().unwrap_or_default()
+    }
 }
 
 impl PatternNet {
     /// The trainer's weights in a file.
     pub fn values_of(file: &[u8]) -> Result<Vec<f32>, WeightsError> {
-        let (rows, heads) = stored_in(file)?.split_at(PATTERNS.stored_rows * WIDTH);
+        let stored = Stored::read(file)?;
         let scaled = |value: i16, shift: u32| f32::from(value) / (1 << shift) as f32;
-        let heads = heads.as_chunks().0.iter().map(|&pair| scaled(i16::from_le_bytes(pair), HEAD_SHIFT));
-        Ok(rows.iter().map(|&byte| scaled((byte as i8).into(), ROW_SHIFT)).chain(heads).collect())
+        let row = |index| stored.row(index).map(|byte| scaled((byte as i8).into(), ROW_SHIFT));
+        let heads =
+            stored.heads.as_chunks().0.iter().map(|&pair| scaled(i16::from_le_bytes(pair), HEAD_SHIFT));
+        let (classic, all) = (PATTERNS.classic_rows, PATTERNS.rows.count);
+        Ok((0..classic).flat_map(row).chain(heads).chain((classic..all).flat_map(row)).collect())
     }
 
     /// The file of the trainer's weights.
     pub fn file_of(values: &[f32]) -> Vec<u8> {
-        let (rows, heads) = values.split_at(PATTERNS.stored_rows * WIDTH);
+        let (classic, rest) = values.split_at(PATTERNS.classic_rows * WIDTH);
+        let (heads, further) = rest.split_at(HEADS * HEAD_SIZE);
         let scaled = |value: &f32, shift: u32| (value * (1 << shift) as f32).round();
-        let rows = rows.iter().map(|value| scaled(value, ROW_SHIFT) as i8 as u8);
+        let byte = |value| scaled(value, ROW_SHIFT) as i8 as u8;
         let heads = heads.iter().flat_map(|value| (scaled(value, HEAD_SHIFT) as i16).to_le_bytes());
-        weights::write(ARCHITECTURE, 1, (), &rows.chain(heads).collect::<Vec<_>>())
+        let bytes: Vec<u8> = classic.iter().map(byte).chain(heads).chain(further.iter().map(byte)).collect();
+        weights::write(ARCHITECTURE, VERSION, (), &bytes)
     }
 }

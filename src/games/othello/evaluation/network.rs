@@ -6,8 +6,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i8x16, i16x16, i16x32, i32x8, i32x16, u8x16};
 use memmap2::MmapMut;
 
-use super::file::stored_in;
-use super::patterns::{PATTERNS, Patterns};
+use super::counts::{COUNTS, MOBILITIES};
+use super::file::Stored;
+use super::patterns::{INPUTS, PATTERNS, Patterns};
 use crate::engine::weights::WeightsError;
 use crate::game::Score;
 use crate::games::othello::{Board, DISC, Othello};
@@ -27,13 +28,14 @@ pub(super) const HEAD_SHIFT: u32 = 10;
 /// An estimate is never as large as a wipe-out.
 const MAX_SCORE: i32 = 63 * DISC;
 /// A power of two above the number of configurations, so that no lookup needs a check.
-const TABLE_ROWS: usize = 1 << 18;
+const TABLE_ROWS: usize = 1 << 19;
 
 /// The numbers of one head: for each input its weights in the hidden units, then the hidden biases, the hidden
 /// units' weights in the output, the inputs' weights in the output, and the output's bias with padding.
 pub const HEAD_SIZE: usize = (WIDTH + 4) * WIDTH;
 
-/// Where things lie in the trainer's list of rows: the patterns' first, then the heads'.
+/// Where things lie in the trainer's list of rows: the classic inputs', then the heads', then the other inputs'.
+/// A net of version 1 is the beginning of that list.
 pub struct FloatLayout;
 
 impl FloatLayout {
@@ -42,12 +44,21 @@ impl FloatLayout {
     pub const DIRECT_OUTPUT: usize = WIDTH + 2;
     pub const OUTPUT_BIAS: usize = WIDTH + 3;
 
+    const HEAD_ROWS: usize = HEADS * HEAD_SIZE / WIDTH;
+
     pub fn values() -> usize {
-        PATTERNS.stored_rows * WIDTH + HEADS * HEAD_SIZE
+        (PATTERNS.rows.count + Self::HEAD_ROWS) * WIDTH
     }
 
     pub fn head_row(empties: u32) -> usize {
-        PATTERNS.stored_rows + (empties as usize).min(HEADS - 1) * HEAD_SIZE / WIDTH
+        PATTERNS.classic_rows + (empties as usize).min(HEADS - 1) * HEAD_SIZE / WIDTH
+    }
+
+    /// The row of a configuration, counted from the first input's first.
+    #[inline(always)]
+    pub fn input_row(patterns: &Patterns, configuration: usize) -> usize {
+        let row = patterns.rows.by_configuration[configuration] as usize;
+        row + if row < patterns.classic_rows { 0 } else { Self::HEAD_ROWS }
     }
 }
 
@@ -105,24 +116,23 @@ pub struct PatternNet(Arc<Tables>);
 
 impl PatternNet {
     pub fn from_bytes(file: &[u8]) -> Result<Self, WeightsError> {
-        let (patterns, bytes) = (&*PATTERNS, stored_in(file)?);
-        let (stored, heads) = bytes.split_at(patterns.stored_rows * WIDTH);
-        let mut rows = reserve_memory(TABLE_ROWS * WIDTH, 0).or(Err(WeightsError::WRONG_LENGTH))?;
-        for (row, &index) in rows.as_chunks_mut::<WIDTH>().0.iter_mut().zip(&patterns.rows) {
-            *row = stored.as_chunks().0[index as usize];
+        let (patterns, stored) = (&*PATTERNS, Stored::read(file)?);
+        let mut rows = reserve_memory(TABLE_ROWS * WIDTH, 0).map_err(|_| WeightsError::NoMemory)?;
+        for (row, &index) in rows.as_chunks_mut().0.iter_mut().zip(&patterns.rows.by_configuration) {
+            *row = stored.row(index as usize);
         }
-        let heads =
-            heads.as_chunks().0.as_chunks().0.iter().map(|head| Head::new(&head.map(i16::from_le_bytes)));
-        let hash = xxhash_rust::xxh3::xxh3_64(bytes);
-        Ok(Self(Arc::new(Tables { patterns, rows, heads: heads.collect(), hash })))
+        let heads = stored.heads.as_chunks().0.as_chunks().0.iter();
+        let heads = heads.map(|head| Head::new(&head.map(i16::from_le_bytes))).collect();
+        Ok(Self(Arc::new(Tables { patterns, rows, heads, hash: stored.hash() })))
     }
 
     /// A net that counts only the two sides' moves, for the first generation of games.
     pub fn mobility() -> Self {
         const PER_MOVE: f32 = 1.0 / 32.0;
         let mut values = vec![0.0; FloatLayout::values()];
-        let [.., own, other] = PATTERNS.offsets.map(|offset| PATTERNS.rows[offset as usize] as usize);
-        for moves in 0..other - own {
+        let [own, other] = [0, 1]
+            .map(|side| FloatLayout::input_row(&PATTERNS, PATTERNS.offsets[INPUTS - COUNTS + side] as usize));
+        for moves in 0..MOBILITIES {
             values[(own + moves) * WIDTH..][..WIDTH].fill(PER_MOVE * moves as f32);
             values[(other + moves) * WIDTH..][..WIDTH].fill(-PER_MOVE * moves as f32);
         }

@@ -1,124 +1,135 @@
-//! Which squares make up each pattern, and which row each configuration selects.
+//! The net's inputs: which configuration each has on a board, and which row that selects.
 
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
-use crate::games::othello::{Board, Square};
+use super::counts::{COUNTS, HOLE_COUNTS, MOBILITIES, QUADRANT_STATES, QUIET_MOVE_PAIRS, counts};
+use super::shapes::{CLASSIC_SHAPES, FURTHER_SHAPES, MOVE_SHAPES, Shape};
+use crate::games::othello::Board;
 
-/// Each also stands for its images under the board's symmetries.
-const SHAPES: [&str; 11] = [
-    "a1 b1 c1 a2 b2 c2 a3 b3 c3",
-    "b2 c2 d2 b3 c3 d3 b4 c4 d4",
-    "a1 b1 c1 d1 e1 f1 g1 h1 b2 g2",
-    "a1 b1 c1 d1 e1 a2 b2 c2 d2 e2",
-    "a2 b2 c2 d2 e2 f2 g2 h2",
-    "a3 b3 c3 d3 e3 f3 g3 h3",
-    "a4 b4 c4 d4 e4 f4 g4 h4",
-    "a1 b2 c3 d4 e5 f6 g7 h8",
-    "b1 c2 d3 e4 f5 g6 h7",
-    "c1 d2 e3 f4 g5 h6",
-    "d1 e2 f3 g4 h5",
-];
-/// The 46 images of the shapes, then the two sides' mobility.
-pub const INPUTS: usize = 48;
-const MAX_MOBILITY: u32 = 31;
+const LANES: usize = 16;
+/// The images of the shapes that see discs alone, and of those that also see moves.
+const DISC_INPUTS: usize = 54;
+const MOVE_INPUTS: usize = LANES;
+pub const INPUTS: usize = DISC_INPUTS + MOVE_INPUTS + COUNTS;
+/// A square is empty, the mover's or the opponent's.
+const DISC_STATES: usize = 3;
+/// An empty one can also be a move for the mover, for the opponent or for both.
+const MOVE_STATES: usize = 6;
 
 pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(Patterns::new);
 
 #[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Digits([u16; INPUTS]);
+#[repr(align(64))]
+struct Aligned<T>(T);
 
-pub struct Patterns {
-    /// By row of the board and its discs, the sum of 3^k over those that are each input's kth square.
-    digits: Box<[[Digits; 256]; 8]>,
-    /// Where each input's configurations begin.
-    pub offsets: [u32; INPUTS],
-    /// The stored row of each configuration. Mirror images share one.
-    pub rows: Vec<u32>,
-    pub stored_rows: usize,
+/// By row of the board and a set of squares in it, each input's sum of the place values of those squares.
+struct PlaceValues<const VECTORS: usize>(Box<Aligned<[[[[u16; LANES]; VECTORS]; 256]; 8]>>);
+
+impl<const VECTORS: usize> PlaceValues<VECTORS> {
+    fn new(shapes: &[Shape], states: usize) -> Self {
+        let mut values = Box::new(Aligned([[[[0; LANES]; VECTORS]; 256]; 8]));
+        for (input, squares) in shapes.iter().flat_map(|shape| &shape.images).enumerate() {
+            for (place, square) in (0..).zip(squares) {
+                for set in (0..256).filter(|set| set >> (square % 8) & 1 == 1) {
+                    values.0[square / 8][set].as_flattened_mut()[input] += states.pow(place) as u16;
+                }
+            }
+        }
+        Self(values)
+    }
+
+    #[inline(always)]
+    fn of<S: Simd>(&self, simd: S, squares: u64) -> [u16x16<S>; VECTORS] {
+        let mut sums = [u16x16::splat(simd, 0); VECTORS];
+        for (values, set) in self.0.0.iter().zip(squares.to_le_bytes()) {
+            for (sum, part) in sums.iter_mut().zip(&values[usize::from(set)]) {
+                *sum += u16x16::load_array_ref(simd, part);
+            }
+        }
+        sums
+    }
 }
 
-fn image(square: usize, symmetry: usize) -> usize {
-    let turned = if symmetry & 4 == 0 { square } else { square % 8 * 8 + square / 8 };
-    turned ^ [0, 7, 56, 63][symmetry % 4]
+/// The stored row of each configuration. Mirror images share one.
+#[derive(Default)]
+pub struct Rows {
+    pub by_configuration: Vec<u32>,
+    pub count: usize,
+}
+
+impl Rows {
+    /// Returns where the configurations begin.
+    fn add(&mut self, mirrored: impl IntoIterator<Item = usize>) -> u32 {
+        let first = self.by_configuration.len();
+        for (configuration, image) in mirrored.into_iter().enumerate() {
+            let shared = (image < configuration).then(|| self.by_configuration[first + image]);
+            self.by_configuration.push(shared.unwrap_or(self.count as u32));
+            self.count += usize::from(shared.is_none());
+        }
+        first as u32
+    }
+
+    /// Returns that for each image.
+    fn add_shapes(&mut self, shapes: &[Shape], states: usize) -> Vec<u32> {
+        let add = |shape: &Shape| vec![self.add(shape.mirrored_configurations(states)); shape.images.len()];
+        shapes.iter().flat_map(add).collect()
+    }
+}
+
+pub struct Patterns {
+    discs: PlaceValues<{ DISC_INPUTS.div_ceil(LANES) }>,
+    moves: PlaceValues<1>,
+    /// Where each input's configurations begin.
+    pub offsets: [u32; INPUTS],
+    pub rows: Rows,
+    /// The rows of the classic shapes and of mobility, which come first.
+    pub classic_rows: usize,
 }
 
 impl Patterns {
     fn new() -> Self {
-        let digits = vec![[Digits([0; INPUTS]); 256]; 8].try_into().ok().expect("there are eight");
-        let mut patterns = Self { digits, offsets: [0; INPUTS], rows: Vec::new(), stored_rows: 0 };
-        let mut input = 0;
-        for shape in SHAPES {
-            let shape: Vec<usize> = shape.split(' ').filter_map(Square::named).map(Square::index).collect();
-            let (mut seen, mut mirror) = (Vec::new(), None);
-            for symmetry in 0..8 {
-                let squares: Vec<usize> = shape.iter().map(|&square| image(square, symmetry)).collect();
-                let set: u64 = squares.iter().map(|square| 1 << square).sum();
-                if !seen.contains(&set) {
-                    seen.push(set);
-                    patterns.add_input(input, &squares);
-                    input += 1;
-                } else if set == seen[0] && squares != shape {
-                    mirror = squares.iter().map(|square| shape.iter().position(|it| it == square)).collect();
-                }
-            }
-            patterns.add_configurations(mirror.unwrap_or_else(|| (0..shape.len()).collect()));
+        let of_discs: Vec<Shape> =
+            CLASSIC_SHAPES.into_iter().chain(FURTHER_SHAPES).map(Shape::named).collect();
+        let (of_moves, mut rows) = (MOVE_SHAPES.map(Shape::named), Rows::default());
+        let classic = rows.add_shapes(&of_discs[..CLASSIC_SHAPES.len()], DISC_STATES);
+        let mobility = vec![rows.add(0..MOBILITIES), rows.add(0..MOBILITIES)];
+        let classic_rows = rows.count;
+        let offsets = [
+            classic,
+            rows.add_shapes(&of_discs[CLASSIC_SHAPES.len()..], DISC_STATES),
+            rows.add_shapes(&of_moves, MOVE_STATES),
+            mobility,
+            vec![rows.add(0..QUIET_MOVE_PAIRS), rows.add(0..HOLE_COUNTS)],
+            vec![rows.add(0..QUADRANT_STATES); 4],
+        ];
+        Self {
+            discs: PlaceValues::new(&of_discs, DISC_STATES),
+            moves: PlaceValues::new(&of_moves, MOVE_STATES),
+            offsets: offsets.concat().try_into().expect("the shapes have so many images"),
+            rows,
+            classic_rows,
         }
-        for input in input..INPUTS {
-            patterns.offsets[input] = patterns.rows.len() as u32;
-            (0..=MAX_MOBILITY).for_each(|_| patterns.add_row());
-        }
-        patterns
-    }
-
-    fn add_input(&mut self, input: usize, squares: &[usize]) {
-        self.offsets[input] = self.rows.len() as u32;
-        for (place, square) in (0..).zip(squares) {
-            for discs in (0..256).filter(|discs| discs >> (square % 8) & 1 == 1) {
-                self.digits[square / 8][discs].0[input] += 3u16.pow(place);
-            }
-        }
-    }
-
-    /// `mirror` says where each of a shape's squares goes in its mirror image.
-    fn add_configurations(&mut self, mirror: Vec<usize>) {
-        let mut mirrored = vec![0];
-        for place in mirror {
-            let weight = 3usize.pow(place as u32);
-            mirrored =
-                (0..3).flat_map(|digit| mirrored.iter().map(move |lower| lower + digit * weight)).collect();
-        }
-        let first = self.rows.len();
-        for (configuration, image) in mirrored.into_iter().enumerate() {
-            if image < configuration { self.rows.push(self.rows[first + image]) } else { self.add_row() }
-        }
-    }
-
-    fn add_row(&mut self) {
-        self.rows.push(self.stored_rows as u32);
-        self.stored_rows += 1;
     }
 
     /// Each input's configuration, counted from its offset. `moves` are the mover's.
     #[inline(always)]
     pub fn configurations<S: Simd>(&self, simd: S, board: Board, moves: u64) -> [u16; INPUTS] {
-        let mut sums = [[u16x16::splat(simd, 0); INPUTS / 16]; 2];
-        for (sums, discs) in sums.iter_mut().zip([board.own, board.other]) {
-            for (digits, row) in self.digits.iter().zip(discs.to_le_bytes()) {
-                for (sum, part) in sums.iter_mut().zip(digits[usize::from(row)].0.as_chunks().0) {
-                    *sum += u16x16::load_array_ref(simd, part);
-                }
-            }
+        let (mut configurations, replies) = ([0; INPUTS], board.swapped().moves(simd));
+        let (own, other) = (self.discs.of(simd, board.own), self.discs.of(simd, board.other));
+        for (part, (own, other)) in
+            configurations.as_chunks_mut().0.iter_mut().zip(own.into_iter().zip(other))
+        {
+            (own + other + other).store_array(part);
         }
-        let mut configurations = [0; INPUTS];
-        for (index, part) in configurations.as_chunks_mut().0.iter_mut().enumerate() {
-            (sums[0][index] + sums[1][index] + sums[1][index]).store_array(part);
-        }
-        configurations[INPUTS - 2] = moves.count_ones().min(MAX_MOBILITY) as u16;
-        configurations[INPUTS - 1] = board.swapped().moves(simd).count_ones().min(MAX_MOBILITY) as u16;
+        let [own] = self.moves.of(simd, board.own | moves);
+        let [other] = self.moves.of(simd, board.other | replies);
+        let [playable] = self.moves.of(simd, moves | replies);
+        configurations[DISC_INPUTS..][..MOVE_INPUTS]
+            .copy_from_slice(&(own + ((other + playable) << 1)).to_array());
+        configurations[INPUTS - COUNTS..].copy_from_slice(&counts(simd, board, moves, replies));
         configurations
     }
 }

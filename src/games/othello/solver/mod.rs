@@ -12,13 +12,13 @@ mod sorted;
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::memory::Memory;
+use super::board::QUADRANTS;
 use super::stability::opponent_stable;
 use super::tuning::SORTING_EMPTIES;
 use super::{Board, stability};
 
 /// Below every margin.
 const NO_MOVE: i32 = -65;
-const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 
 fn quadrant_of(square: usize) -> u64 {
     QUADRANTS[(square >> 2 & 1) | (square >> 4 & 2)]

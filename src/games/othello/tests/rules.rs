@@ -39,6 +39,9 @@ fn the_vectorised_moves_and_flips_equal_plain_ones() {
             let (moves, flips) = dispatch!(*level, simd => (board.moves(simd), board.flips(simd, square)));
             assert_eq!(flips, plain_flips(board, square as i32), "{board:?} {square}");
             assert_eq!(moves >> square & 1 == 1, flips != 0);
+            let some_discs = board.hash();
+            let turning = dispatch!(*level, simd => board.moves_turning(simd, some_discs));
+            assert_eq!(turning >> square & 1 == 1, flips & some_discs != 0);
         }
     }
 }

@@ -27,7 +27,7 @@ pub fn run(weights: &[f32], samples: &[Sample], gradient: Option<&mut [f32]>) ->
                 let board = Board { own, other };
                 let configurations = patterns.configurations(simd, board, board.moves(simd));
                 for ((input, offset), configuration) in inputs.iter_mut().zip(patterns.offsets).zip(configurations) {
-                    *input = patterns.rows[offset as usize + usize::from(configuration)];
+                    *input = FloatLayout::input_row(patterns, offset as usize + usize::from(configuration)) as u32;
                 }
             }
             for (inputs, &Sample { own, other, target }) in inputs.iter().zip(group) {

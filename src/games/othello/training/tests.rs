@@ -88,3 +88,17 @@ fn imported_weights_are_exported_as_they_were() {
     let data = Dataset { training: Vec::new(), held_out: Vec::new(), held_out_games: 0, hash: 0 };
     assert!(Othello::export(&Othello::import(file).unwrap().0, &data, None) == file);
 }
+
+/// A checkpoint is continued if the weights that it knows of began alike.
+#[test]
+fn training_begins_with_the_weights_that_the_first_release_s_checkpoints_name() {
+    const RELEASED_WEIGHTS: usize = 2_005_152;
+    let folder = tempfile::tempdir().unwrap();
+    let data = Dataset { training: Vec::new(), held_out: Vec::new(), held_out_games: 0, hash: 0 };
+    let mut checkpoint = claim_checkpoint(&folder.path().join("checkpoint")).unwrap();
+    let trainer = Trainer::<Othello>::resume(Othello::RECIPE, 0, None, &data, &mut checkpoint).unwrap();
+    assert_eq!(
+        xxhash_rust::xxh3::xxh3_64(&trainer.optimiser.to_bytes_of(RELEASED_WEIGHTS)),
+        0xd9bb_f5ed_5a43_c842
+    );
+}
