@@ -21,12 +21,13 @@ const MOVE_STATES: usize = 6;
 
 pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(Patterns::new);
 
-#[derive(Clone, Copy)]
+type Lanes = [u16; LANES];
+
 #[repr(align(64))]
 struct Aligned<T>(T);
 
 /// By row of the board and a set of squares in it, each input's sum of the place values of those squares.
-struct PlaceValues<const VECTORS: usize>(Box<Aligned<[[[[u16; LANES]; VECTORS]; 256]; 8]>>);
+struct PlaceValues<const VECTORS: usize>(Box<Aligned<[[[Lanes; VECTORS]; 256]; 8]>>);
 
 impl<const VECTORS: usize> PlaceValues<VECTORS> {
     fn new(shapes: &[Shape], states: usize) -> Self {
