@@ -69,7 +69,7 @@ fn a_second_review_takes_back_the_first_one_s_lines_but_not_the_owner_s() {
     let kept = ["(1. b3 e5)", "(1. c3 {mine} 1... e5 {Sigmacut})", "(1. d3 {Sigmacut} 1... e5)"];
     let lines = format!("{} (1. a3 e5 {{Sigmacut}}) {} {}", kept[0], kept[1], kept[2]);
     let chess = reviewed("a.pgn", &format!("[Annotator \"Sigmacut analyze\"]\n\n1. e4 {lines} *"));
-    assert!(!chess.contains("a3") && kept.iter().all(|line| chess.contains(line)), "{chess}");
+    assert!(!chess.contains(" a3") && kept.iter().all(|line| chess.contains(line)), "{chess}");
 
     let gomoku = reviewed("a.sgf", "(;GM[4]SZ[15]AN[Sigmacut analyze];B[hh]XT[aa]TR[aa][bb])");
     assert!(!gomoku.contains("[aa]") && gomoku.contains("[bb]"), "{gomoku}");

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Trains chess weights from nothing by the embedded ones' schedule, and their ProbCut table.
 
-Of the embedded net's ancestors only the last three saw the relations among the pieces. Here all do.
+Of the embedded net's ancestors only the last five saw the relations among the pieces. Here all do.
 """
 
 from generations import Generation, run_of
@@ -11,6 +11,7 @@ WIDENING = (
     "--from=11.net --hidden=256 --epochs=4 --learning-rate=0.0012 --weight-decay=0.05 --result-weight=0.05"
 )
 CONTINUING = "--learning-rate=0.0005 --result-weight=0.05"
+LIMITING = "--learning-rate=0.001 --result-weight=0.06 --max-swing=0.05"
 SCHEDULE = [
     Generation(400_000, 600, 1, "--hidden=32 --epochs=5 --weight-decay=0.3 --result-weight=0.4"),
     Generation(400_000, 400, 2, "--hidden=32 --epochs=8 --weight-decay=0.3 --result-weight=0.4"),
@@ -28,6 +29,8 @@ SCHEDULE = [
     Generation(14_000_000, 60, 1, f"--from=13.net --epochs=2 --weight-decay=0.1 {CONTINUING}"),
     Generation(14_600_000, 60, 2, f"--from=14.net --epochs=2 --weight-decay=0.1 {CONTINUING}"),
     Generation(22_500_000, 60, 2, f"--from=15.net --epochs=3 --weight-decay=0.05 {CONTINUING}"),
+    Generation(36_700_000, 60, 1, f"--from=16.net --epochs=2 --weight-decay=0.05 {LIMITING}"),
+    Generation(31_800_000, 60, 2, f"--from=17.net --epochs=3 --weight-decay=0.04 {LIMITING}"),
 ]
 
 if __name__ == "__main__":

@@ -47,6 +47,9 @@ pub struct Args {
     /// The share of the target that is what came of a position, not its own score [default: the game's own]
     #[arg(long, value_parser = within(0.0, 1.0))]
     result_weight: Option<f64>,
+    /// The most that a later score's change in one ply counts for in a target, in expected points; in Othello in discs [default: no limit]
+    #[arg(long, value_parser = within(0.0, 128.0))]
+    max_swing: Option<f64>,
 }
 
 impl Args {
@@ -77,6 +80,7 @@ impl Args {
             learning_rate: or(self.learning_rate, G::RECIPE.learning_rate),
             weight_decay: or(self.weight_decay, G::RECIPE.weight_decay),
             result_weight: or(self.result_weight, G::RECIPE.result_weight),
+            max_swing: self.max_swing.map(|swing| swing as f32).or(G::RECIPE.max_swing),
         })
     }
 

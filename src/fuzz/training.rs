@@ -66,7 +66,7 @@ fn training_data() {
         fuzz(&[record.to_bytes()], 3, |bytes| {
             fs::write(path, FORMAT.file_with(&serde_json::json!({ "game": G::NAME }), bytes)).unwrap();
             for_each_position::<G>(&[path], |position| {
-                assert!(position.blended(0.5, |it| it.0 as f32).is_finite())
+                assert!(position.blended(0.5, Some(100.0), |it| it.0 as f32).is_finite())
             })
             .is_ok()
         });

@@ -17,6 +17,9 @@ const GREATEST_SHARE: f64 = 0.55;
 const STABILITY_FACTORS: [f64; 5] = [1.8, 1.3, 1.05, 0.9, 0.8];
 /// The soft limit's factor is this, less the share of the nodes that the best move took.
 const EFFORT_FACTOR_BASE: f64 = 1.75;
+/// The soft limit grows by this share of itself for a fall of the score by a three-to-one lead, and shrinks for a rise.
+const STRETCH_BY_FALL: f64 = 3.0;
+const FALL_FACTORS: (f64, f64) = (0.85, 1.6);
 /// An iteration pays only once its first move is searched, which takes about this share of it.
 const FIRST_MOVE_SHARE: f64 = 0.5;
 
@@ -27,6 +30,8 @@ pub struct Trend {
     pub stability: usize,
     /// The share of all nodes that went to the best move.
     pub best_move_effort: f64,
+    /// How far the score has fallen in the last iterations, in leads that are worth three points in four.
+    pub fall: f64,
     /// Measured growth of the search from one iteration to the next.
     pub branching_factor: f64,
     /// There is one legal move, or a mate too short for any iteration to improve on.
@@ -67,7 +72,8 @@ impl Budget {
         }
         let Some(soft) = self.soft else { return !self.is_spent(on_clock) };
         let stability = STABILITY_FACTORS[trend.stability.min(STABILITY_FACTORS.len() - 1)];
-        let target = soft.mul_f64(stability * (EFFORT_FACTOR_BASE - trend.best_move_effort));
+        let trouble = (1.0 + STRETCH_BY_FALL * trend.fall).clamp(FALL_FACTORS.0, FALL_FACTORS.1);
+        let target = soft.mul_f64(stability * trouble * (EFFORT_FACTOR_BASE - trend.best_move_effort));
         let next_iteration = searched.mul_f64((trend.branching_factor - 1.0).max(0.0));
         searched < target && !self.is_spent(on_clock + next_iteration.mul_f64(FIRST_MOVE_SHARE))
     }
@@ -93,7 +99,7 @@ mod tests {
     use super::*;
 
     const STEADY: Trend =
-        Trend { stability: 9, best_move_effort: 0.7, branching_factor: 1.5, is_settled: false };
+        Trend { stability: 9, best_move_effort: 0.7, fall: 0.0, branching_factor: 1.5, is_settled: false };
 
     fn ms(count: u64) -> Duration {
         Duration::from_millis(count)
@@ -105,11 +111,12 @@ mod tests {
     }
 
     #[test]
-    fn an_unstable_best_move_gets_more_time() {
+    fn an_unstable_best_move_or_a_falling_score_gets_more_time() {
         let budget = on_clock(60_000, 0, None);
         let spent = budget.soft.unwrap();
         assert!(!budget.allows_iteration(spent, spent, STEADY));
         assert!(budget.allows_iteration(spent, spent, Trend { stability: 0, ..STEADY }));
+        assert!(budget.allows_iteration(spent, spent, Trend { fall: 0.1, ..STEADY }));
     }
 
     #[test]

@@ -65,15 +65,18 @@ pub struct Labelled<'a, G: Game> {
 
 impl<G: Game> Labelled<'_, G> {
     /// The `worth` of the position's score, blended with the same blend of the next position, which has the share
-    /// `carry`. It looks ahead as far as a random move or the end.
-    pub fn blended(&self, carry: f32, worth: impl Fn(Score) -> f32) -> f32 {
-        let (mut sum, mut share, mut latest) = (0.0, 1.0_f32, worth(self.score));
+    /// `carry`. It looks ahead as far as a random move or the end. What a change from one ply to the next has beyond
+    /// `max_swing` is put down to a blunder, and taken off all that follow.
+    pub fn blended(&self, carry: f32, max_swing: Option<f32>, worth: impl Fn(Score) -> f32) -> f32 {
+        let (mut sum, mut share, mut latest, mut blundered) = (0.0, 1.0_f32, worth(self.score), 0.0);
         for (score, sign) in self.later.iter().map_while(|(_, score)| *score).zip([-1, 1].into_iter().cycle())
         {
-            sum += share * (1.0 - carry) * latest;
-            (share, latest) = (share * carry, worth(Score(sign * score.0)));
+            sum += share * (1.0 - carry) * (latest - blundered);
+            let next = worth(Score(sign * score.0));
+            blundered += max_swing.map_or(0.0, |most| next - next.clamp(latest - most, latest + most));
+            (share, latest) = (share * carry, next);
         }
-        sum + share * latest
+        sum + share * (latest - blundered)
     }
 }
 

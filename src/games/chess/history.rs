@@ -7,8 +7,8 @@ use super::moves::{ChessMove, ColoredPiece};
 use super::position::Played;
 use super::threats::Threats;
 use super::tuning::{
-    GAIN_BONUS_LIMIT, GAIN_WEIGHT, HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY,
-    HISTORY_LIMIT, HISTORY_MALUS_PER_PLY,
+    GAIN_BONUS_LIMIT, GAIN_WEIGHT, HISTORY_BONUS_PER_PLY, HISTORY_LIMIT, HISTORY_MALUS_PER_PLY,
+    HISTORY_MAX_DEPTH, MALUS_HALVING_MOVES, TRIVIAL_CUT_DEPTH,
 };
 use crate::game::{MAX_PLY, Ply};
 use crate::search::Depth;
@@ -103,36 +103,68 @@ impl History {
         depth: Depth,
         ply: Ply,
     ) {
-        let [bonus, malus] = [HISTORY_BONUS_PER_PLY, HISTORY_MALUS_PER_PLY]
-            .map(|per_ply| (per_ply * depth - HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT));
         if best.is_quiet() {
             self.killers[ply] = Some(best);
         }
-        self.adjust(game, best, bonus, ply);
+        if failed.is_empty() && depth <= TRIVIAL_CUT_DEPTH {
+            return;
+        }
+        self.adjust(game, best, for_depth(HISTORY_BONUS_PER_PLY, depth), ply);
+        let malus = for_depth(HISTORY_MALUS_PER_PLY, depth);
         // That a capture was best says nothing against the quiet moves.
-        for &mv in failed.iter().filter(|mv| best.is_quiet() || !mv.is_quiet()) {
-            self.adjust(game, mv, -malus, ply);
+        for (earlier, &mv) in (0..).zip(failed.iter().filter(|mv| best.is_quiet() || !mv.is_quiet())) {
+            self.adjust(game, mv, -malus * MALUS_HALVING_MOVES / (MALUS_HALVING_MOVES + earlier), ply);
+        }
+    }
+
+    /// Rewards the last move, made at `ply`, with a quarter of a cut's bonus and another for each `surprise`.
+    pub fn learn_unanswered(&mut self, game: &Chess, depth: Depth, surprise: i32, ply: Ply) {
+        let Played { mv, moved, .. } = game.played(0);
+        if mv != ChessMove::NULL && mv.is_quiet() {
+            let bonus = for_depth(HISTORY_BONUS_PER_PLY, depth) * (1 + surprise) / 4;
+            self.adjust_quiet(moved, mv, contexts_before(game, 1), bonus, ply);
         }
     }
 
     fn adjust(&mut self, game: &Chess, mv: ChessMove, bonus: i32, ply: Ply) {
         let piece = game.state().piece_on(mv.from());
-        let learn = |entry: &mut i16| nudge(entry, bonus, HISTORY_LIMIT);
         if mv.is_quiet() {
-            let squares = squares(mv, self.threats[ply].squares());
-            learn(&mut self.by_squares[piece.color() as usize][squares]);
-            for context in contexts(game) {
-                learn(&mut self.continuations[context][arrival(piece, mv)]);
-            }
+            self.adjust_quiet(piece, mv, contexts(game), bonus, ply);
         } else {
-            learn(&mut self.captures[game.state().victim(mv).kind()][arrival(piece, mv)]);
+            let victim = game.state().victim(mv);
+            nudge(&mut self.captures[victim.kind()][arrival(piece, mv)], bonus, HISTORY_LIMIT);
+        }
+    }
+
+    fn adjust_quiet(
+        &mut self,
+        piece: ColoredPiece,
+        mv: ChessMove,
+        contexts: [usize; 2],
+        bonus: i32,
+        ply: Ply,
+    ) {
+        let squares = squares(mv, self.threats[ply].squares());
+        nudge(&mut self.by_squares[piece.color() as usize][squares], bonus, HISTORY_LIMIT);
+        for context in contexts {
+            nudge(&mut self.continuations[context][arrival(piece, mv)], bonus, HISTORY_LIMIT);
         }
     }
 }
 
+/// The first ply counts for a third of the others.
+fn for_depth(per_ply: i32, depth: Depth) -> i32 {
+    per_ply * depth.clamp(1, HISTORY_MAX_DEPTH) - per_ply * 2 / 3
+}
+
 /// The arrivals of the last move and of the one before it.
 pub fn contexts(game: &Chess) -> [usize; 2] {
-    [game.played(0), game.played(1)].map(|Played { moved, mv, .. }| arrival(moved, mv))
+    contexts_before(game, 0)
+}
+
+/// The same as they were so many plies ago.
+fn contexts_before(game: &Chess, plies: usize) -> [usize; 2] {
+    [game.played(plies), game.played(plies + 1)].map(|Played { moved, mv, .. }| arrival(moved, mv))
 }
 
 fn arrival(piece: ColoredPiece, mv: ChessMove) -> usize {

@@ -15,45 +15,46 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         key_with_past: Chess::key_with_past,
     }),
     static_tries: Some(StaticTries { max_height: 5, situations: 4, situation: risk::situation }),
-    reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 65 }),
-    razoring: Some(Razoring { max_depth: 3, margin_per_ply: 300 }),
+    reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 85 }),
+    razoring: Some(Razoring { max_depth: 3, margin_per_ply: 280 }),
     null_move: Some(NullMove {
         is_safe: heuristics::null_move_is_safe,
         play: heuristics::play_null_move,
         min_depth: 3,
-        min_lead: 30,
+        min_lead: 20,
         reduction: 4,
         depth_per_ply: 4,
         lead_per_ply: 130,
         max_lead_plies: 3,
         verification_depth: 12,
     }),
-    futility: Some(Futility { max_depth: 7, margin: 90, margin_per_ply: 85 }),
+    futility: Some(Futility { max_depth: 7, margin: 90, margin_per_ply: 72 }),
     late_move_pruning: Some(LateMovePruning {
-        count: 8,
+        count: 5,
         root_moves_per_ply: None,
         history_margin: 0,
-        history_per_ply: 3500,
+        history_per_ply: 5500,
         history_max_depth: 4,
     }),
     static_exchange: Some(StaticExchange {
         is_at_least: |game, mv, threshold| exchange::is_at_least(game.state(), mv, threshold),
-        quiet_loss_per_square_ply: 25,
+        quiet_loss_per_square_ply: 20,
         capture_loss_per_ply: 110,
         quiescence_margin: 150,
         prior_penalty: 150,
     }),
     late_move_reductions: Some(LateMoveReductions {
-        base: 1100,
+        base: 850,
         growth: 420,
-        at_cut_node: 1700,
+        at_cut_node: 1800,
         when_not_improving: 550,
-        relief_on_pv: 1024,
+        relief_on_pv: 1250,
         relief_with_table_move: 0,
-        relief_for_forcing: 650,
-        relief_for_captures: 1100,
+        relief_for_forcing: 850,
+        relief_for_captures: 1250,
         relief_at_root_percent: 50,
-        history_per_ply: 9500,
+        history_per_ply: 9000,
+        history_sways_pruning: true,
         deeper_research_margin: 70,
     }),
     hindsight: Some(Hindsight { min_reduction: 3, loss_margin: 120 }),
@@ -63,10 +64,14 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         entry_slack: 3,
         margin_per_ply: 2,
         double_margin: 25,
+        rivalled_reduction: 2,
         shallow_margin: Some(40),
     }),
     evaluation_history: Some(EvaluationHistory {
         learn_gain: |own, game, gain, ply| own.history.learn_gain(game.played(0), gain, ply - 1),
+        learn_unanswered: |own, game, depth, surprise, ply| {
+            own.history.learn_unanswered(game, depth, surprise, ply - 1)
+        },
         emphatic_margin: 100,
     }),
     correction_history: Some(CorrectionHistory {
@@ -81,7 +86,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         null_move_depth: 4,
         reduction_relief: 1500,
     }),
-    ..Tuning::plain(THREE_TO_ONE_LEAD, Aspiration { min_depth: 4, margin: 28 }, MCTS)
+    ..Tuning::plain(THREE_TO_ONE_LEAD, Aspiration { min_depth: 4, margin: 20 }, MCTS)
 };
 
 const THREE_TO_ONE_LEAD: i32 = 400;
@@ -97,11 +102,15 @@ pub const EXCHANGE_VALUES: [i32; 8] = [100, 325, 325, 500, 950, 0, 0, 0];
 
 /// A history entry stays within plus and minus this.
 pub const HISTORY_LIMIT: i32 = 16_384;
-pub const HISTORY_BONUS_PER_PLY: i32 = 520;
-/// What the moves lose that were tried before the one that cut.
-pub const HISTORY_MALUS_PER_PLY: i32 = 400;
-pub const HISTORY_BONUS_OFFSET: i32 = 270;
-pub const HISTORY_BONUS_LIMIT: i32 = 3000;
+pub const HISTORY_BONUS_PER_PLY: i32 = 660;
+/// What the first move loses that was tried before the one that cut.
+pub const HISTORY_MALUS_PER_PLY: i32 = 500;
+/// After so many moves, one loses half as much: little was expected of it.
+pub const MALUS_HALVING_MOVES: i32 = 5;
+/// A cut teaches no more for being deeper than this.
+pub const HISTORY_MAX_DEPTH: i32 = 8;
+/// Up to this depth, a cut by the first move teaches nothing, as nearly any move would have done.
+pub const TRIVIAL_CUT_DEPTH: i32 = 3;
 /// How many points of history a move earns for each unit by which it raises the evaluation.
 pub const GAIN_WEIGHT: i32 = 6;
 pub const GAIN_BONUS_LIMIT: i32 = 1200;
@@ -116,7 +125,7 @@ pub const ATTACK_PRESSURE: u32 = 4;
 
 /// Corrections are kept in these fractions of an evaluation unit.
 pub const CORRECTION_GRAIN: i32 = 128;
-pub const CORRECTION_LIMIT: i32 = 80 * CORRECTION_GRAIN;
+pub const CORRECTION_LIMIT: i32 = 115 * CORRECTION_GRAIN;
 /// The share of an error that is learnt per ply of depth, in 128ths.
 pub const CORRECTION_RATE: i32 = 2;
 /// The evaluation would fade to nothing after this many plies without a capture or a pawn move.

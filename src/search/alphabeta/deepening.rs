@@ -48,7 +48,7 @@ impl<G: Searchable> Search<'_, G> {
         let mut answer = self.unsearched_answer(&roots[..request.lines.clamp(1, roots.len())]);
         let may_overlook_mates = answer.lines.len() == 1 && self.selectivity != Selectivity::EXACT;
         let mut stability = 0;
-        let mut nodes_by_depth = vec![1];
+        let (mut nodes_by_depth, mut scores_by_depth) = (vec![1], Vec::new());
         for iteration in self.iterations(&request.limits) {
             let depth = iteration.depth;
             let (former_best, former_nodes) = (roots[0].mv(), self.nodes);
@@ -56,7 +56,8 @@ impl<G: Searchable> Search<'_, G> {
             if self.iterate(iteration, &mut roots, &mut answer).is_err() {
                 break;
             }
-            if may_overlook_mates && let Some(mate) = self.overlooked_mate(&roots, former_nodes) {
+            let sweep = self.due_sweep(former_nodes, &request.limits).filter(|_| may_overlook_mates);
+            if let Some(mate) = sweep.and_then(|plies| self.overlooked_mate(&roots, plies)) {
                 answer.lines = vec![mate];
                 break;
             }
@@ -66,11 +67,13 @@ impl<G: Searchable> Search<'_, G> {
             }
             stability = if roots[0].mv() == former_best { stability + 1 } else { 0 };
             nodes_by_depth.push(self.nodes);
+            scores_by_depth.push(roots[0].line.score);
             let report = self.report(&answer);
             self.watch.supervisor.progress(&report);
             let trend = Trend {
                 stability,
                 best_move_effort: roots[0].nodes as f64 / self.nodes as f64,
+                fall: f64::from(fall(&scores_by_depth)) / f64::from(self.tuning().three_to_one_lead),
                 branching_factor: branching_factor(&nodes_by_depth),
                 is_settled: roots.len() == 1 && depth >= ONLY_MOVE_DEPTH
                     || roots[0].is_safe() && self.nodes >= SAFE_MOVE_NODES
@@ -155,11 +158,19 @@ impl<G: Searchable> Search<'_, G> {
         Ok(())
     }
 
-    /// A mate shorter than any that the search has found, if a sweep has fallen due since `former_nodes`
-    /// and finds one. Being the shortest, it ends the search.
-    fn overlooked_mate(&mut self, roots: &[RootMove<G::Move>], former_nodes: u64) -> Option<Line<G::Move>> {
+    /// The plies of the sweep that has fallen due since `former_nodes`. A search that reaches its depth before the
+    /// first is due makes that one then, if it is as deep.
+    fn due_sweep(&self, former_nodes: u64, limits: &Limits) -> Option<Ply> {
+        let (sweeps, is_last) = (self.tuning().mates.sweeps, limits.depth == Some(self.root_depth));
         let is_due = |(nodes, _): &&(u64, Ply)| (former_nodes + 1..=self.nodes).contains(nodes);
-        let &(_, plies) = self.tuning().mates.sweeps.iter().rfind(is_due)?;
+        let is_owed = |&&(nodes, plies): &&(u64, Ply)| {
+            is_last && self.nodes < nodes && plies as Depth <= self.root_depth
+        };
+        sweeps.iter().rfind(is_due).or(sweeps.first().filter(is_owed)).map(|&(_, plies)| plies)
+    }
+
+    /// A mate within `plies` that is shorter than any that the search has found. Being the shortest, it ends the search.
+    fn overlooked_mate(&mut self, roots: &[RootMove<G::Move>], plies: Ply) -> Option<Line<G::Move>> {
         let plies = roots[0].line.score.mate_distance().map_or(plies, |known| plies.min(known - 1));
         let moves: Vec<_> = roots.iter().map(RootMove::mv).collect();
         shortest_mate(&self.game.clone(), &moves, plies, &mut || {
@@ -214,6 +225,14 @@ fn branching_factor(nodes_by_depth: &[u64]) -> f64 {
     match *nodes_by_depth {
         [.., earlier, _, latest] => (latest as f64 / earlier as f64).sqrt(),
         _ => 1.0,
+    }
+}
+
+/// Over four iterations, so that the same side has had the last move.
+fn fall(scores_by_depth: &[Score]) -> i32 {
+    match *scores_by_depth {
+        [.., earlier, _, _, _, latest] => earlier - latest,
+        _ => 0,
     }
 }
 

@@ -16,6 +16,8 @@ pub struct SingularExtensions {
     pub margin_per_ply: i32,
     /// A move that is singular by this much more is extended twice.
     pub double_margin: i32,
+    /// The plies that the table move loses if it has a rival and the node is likely to cut.
+    pub rivalled_reduction: Depth,
     /// Below `min_depth`, a move that has cut is extended untested if the evaluation is this far below alpha.
     pub shallow_margin: Option<i32>,
 }
@@ -82,7 +84,7 @@ impl<G: Searchable> Search<'_, G> {
         } else if bar >= beta && !is_pv {
             Break(bar)
         } else {
-            Continue(-Depth::from(table_score >= beta || node.is_cut_node))
+            Continue(if table_score >= beta || node.is_cut_node { -singular.rivalled_reduction } else { 0 })
         })
     }
 

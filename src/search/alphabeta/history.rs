@@ -9,6 +9,8 @@ use crate::search::{Bound, Depth, Heuristics, Searchable, Window};
 pub struct EvaluationHistory<G: Searchable> {
     /// Learns by how much the move that led to this ply, from a surveyed position, raised its mover's evaluation.
     pub learn_gain: fn(&mut G::Heuristics, &G, i32, Ply),
+    /// Learns that a search of this depth found no answer to that move, and how many signs had promised one.
+    pub learn_unanswered: fn(&mut G::Heuristics, &G, Depth, i32, Ply),
     /// A cut counts as a ply deeper if it passes beta by this much, and again if the evaluation did not foresee it.
     pub emphatic_margin: i32,
 }
@@ -41,6 +43,25 @@ impl<G: Searchable> Search<'_, G> {
             && let [.., Some(before), Some(now)] = self.evaluations[..=self.ply]
         {
             (history.learn_gain)(&mut self.worker.heuristics, &self.game, -now - before, self.ply);
+        }
+    }
+
+    /// The parent's cut will reward the last move too, but not by how unexpected it was.
+    pub(super) fn learn_from_fail_low<const PV: bool>(&mut self, node: &Node<G::Move>, score: Score) {
+        if let Some(history) = &self.tuning().evaluation_history
+            && let [.., Some(_), now] = self.evaluations[..=self.ply]
+        {
+            let has_fallen = now.is_some_and(|evaluation| score < evaluation - history.emphatic_margin);
+            let surprise = i32::from(PV || node.is_cut_node) + i32::from(has_fallen);
+            if surprise > 0 {
+                (history.learn_unanswered)(
+                    &mut self.worker.heuristics,
+                    &self.game,
+                    node.depth,
+                    surprise,
+                    self.ply,
+                );
+            }
         }
     }
 

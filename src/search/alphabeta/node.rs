@@ -128,6 +128,9 @@ impl<G: Searchable> Search<'_, G> {
             _ => {}
         }
         let bound = window.bound_of(best.score);
+        if best.mv.is_none() {
+            self.learn_from_fail_low::<PV>(&node, best.score);
+        }
         self.learn_correction(&node, &best, bound);
         self.store(&node, node.depth, best.score, bound, best.mv);
         Ok(best.score)

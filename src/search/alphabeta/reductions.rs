@@ -30,8 +30,16 @@ pub struct LateMoveReductions {
     pub relief_at_root_percent: i32,
     /// The history that is worth one ply of reduction.
     pub history_per_ply: i32,
+    /// The history also counts in the depth by which a move is pruned.
+    pub history_sways_pruning: bool,
     /// A reduced move that beats the best score by this much is searched again a ply deeper.
     pub deeper_research_margin: i32,
+}
+
+impl LateMoveReductions {
+    fn relief_for_history(&self, history: i32) -> i32 {
+        history * ONE_PLY / self.history_per_ply
+    }
 }
 
 /// Internal iterative reductions (IIR). Without a table move the ordering is poor; a shallower search finds one
@@ -58,7 +66,9 @@ impl<G: Searchable> Search<'_, G> {
 
     /// The depth that a move will have after its usual reduction.
     pub(super) fn likely_depth(&self, node: &Node<G::Move>, candidate: Candidate<G::Move>) -> Depth {
-        (node.depth - self.usual_reduction(node.depth, candidate.index) / ONE_PLY).max(0)
+        let swayed = self.tuning().late_move_reductions.as_ref().filter(|it| it.history_sways_pruning);
+        let relief = swayed.map_or(0, |reductions| reductions.relief_for_history(candidate.history));
+        (node.depth - (self.usual_reduction(node.depth, candidate.index) - relief) / ONE_PLY).max(0)
     }
 
     /// How many plies shallower a late move, just played, is searched at first.
@@ -80,7 +90,7 @@ impl<G: Searchable> Search<'_, G> {
             - if is_forcing { reductions.relief_for_forcing } else { relief_for_threat }
             - when(is_forcing && node.role == Some(Role::Attacker), relief_in_attack)
             - when(!candidate.is_quiet, reductions.relief_for_captures)
-            - candidate.history * ONE_PLY / reductions.history_per_ply;
+            - reductions.relief_for_history(candidate.history);
         let is_root_move = self.ply == 1;
         let relief = when(is_root_move, fractions * reductions.relief_at_root_percent / 100);
         ((fractions - relief) / ONE_PLY).max(0)

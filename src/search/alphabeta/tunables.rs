@@ -72,7 +72,8 @@ impl<G: Searchable> Tuning<G> {
             history_per_ply >= 1, deeper_research_margin);
         add!(hindsight?: min_reduction, loss_margin);
         add!(internal_reductions?: min_depth);
-        add!(singular_extensions?: min_depth, entry_slack, margin_per_ply, double_margin, shallow_margin);
+        add!(singular_extensions?: min_depth, entry_slack, margin_per_ply, double_margin,
+            rivalled_reduction, shallow_margin);
         add!(threats?: extension_max_depth, reduction_relief);
         add!(evaluation_history?: emphatic_margin);
         add!(attack?: start_depth, plies, min_lead, null_move_depth, reduction_relief);

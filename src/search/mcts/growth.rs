@@ -131,6 +131,7 @@ impl<'a, G: Searchable> Growth<'a, G> {
         Trend {
             stability: USUAL_STABILITY,
             best_move_effort: (visits().fold(0.0, f64::max) / visits().sum::<f64>().max(1.0)).min(1.0),
+            fall: 0.0,
             branching_factor: 1.0,
             is_settled: self.roots.len() == 1,
         }

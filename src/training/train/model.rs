@@ -40,6 +40,8 @@ pub struct Recipe {
     pub weight_decay: f32,
     /// The share of the target that is what came of the position; the rest is the search's score.
     pub result_weight: f32,
+    /// The most that a later score's change in one ply counts for, in expected points or the game's own margin.
+    pub max_swing: Option<f32>,
 }
 
 pub trait Trained: Notation {

@@ -68,7 +68,7 @@ fn mate_claims_are_true() {
 #[test]
 fn the_tree_searchers_conform() {
     conformance::tree_searchers_keep_the_interface(&assets().evaluator, &Chess::default());
-    conformance::the_tree_lasts_and_searches_on_when_full(&assets().evaluator, &Chess::default());
+    conformance::the_tree_lasts_and_searches_on_when_full(&assets().evaluator, &at(KIWIPETE));
 }
 
 #[test]
@@ -133,6 +133,15 @@ fn a_mate_by_zugzwang_is_found_with_its_whole_line() {
     );
     line.moves.iter().for_each(|&mv| game.play(mv));
     assert_eq!(game.outcome(), Some(Outcome::Loss));
+}
+
+#[test]
+fn a_mate_in_two_is_found_at_every_depth_from_three() {
+    let game = at("4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k -");
+    for depth in 3..=7 {
+        let report = search(&mut default_pool(), &game, Limits::depth(depth));
+        assert_eq!(report.lines[0].score, Score::mate_in(3), "depth {depth}");
+    }
 }
 
 #[test]

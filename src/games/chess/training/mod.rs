@@ -38,6 +38,7 @@ impl Trained for Chess {
         learning_rate: 0.004,
         weight_decay: 0.2,
         result_weight: 0.2,
+        max_swing: None,
     };
     /// The pass shares its blocks of hidden units among the threads itself.
     const PARTS: usize = 1;
@@ -55,10 +56,10 @@ impl Trained for Chess {
     }
 
     /// Only where a static evaluation could be expected to match the search's score.
-    fn sample(position: &Labelled<Self>, _recipe: &Recipe) -> Option<Sample> {
+    fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
         let is_quiet = !position.game.in_check() && position.mv.is_quiet() && !position.score.is_decided();
-        is_quiet
-            .then(|| Sample::new(position.game, position.blended(CARRY, expected_points), position.result))
+        let expected = || position.blended(CARRY, recipe.max_swing, expected_points).clamp(0.0, 1.0);
+        is_quiet.then(|| Sample::new(position.game, expected(), position.result))
     }
 
     fn initial_weights(recipe: &Recipe, rng: &mut ChaCha8Rng) -> FloatNetwork {

@@ -23,6 +23,7 @@ const RECIPE: Recipe = Recipe {
     learning_rate: 0.005,
     weight_decay: 0.1,
     result_weight: 0.0,
+    max_swing: None,
 };
 
 fn games(positions: u64) -> (TempDir, PathBuf) {

@@ -92,6 +92,7 @@ impl Trained for Gomoku {
         learning_rate: 0.004,
         weight_decay: 0.05,
         result_weight: 0.7,
+        max_swing: None,
     };
     const PARTS: usize = 2;
     const WEIGHT_LIMIT: f32 = 8.0;
@@ -110,7 +111,8 @@ impl Trained for Gomoku {
 
     /// The net is never asked about a position that is forced, or won by a chain of fours.
     fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
-        let expected = position.blended(recipe.result_weight, expected_points);
+        let expected =
+            position.blended(recipe.result_weight, recipe.max_swing, expected_points).clamp(0.0, 1.0);
         position.game.is_calm().then(|| Sample::new(position.game, position.mv, expected))
     }
 

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::engine::weights::WeightsError;
 use crate::game::Score;
 use crate::games::othello::evaluation::{FloatLayout, HEAD_SIZE, PatternNet, WEIGHT_LIMIT, WIDTH};
-use crate::games::othello::{Board, Othello};
+use crate::games::othello::{Board, DISC, Othello};
 use crate::training::records::Labelled;
 use crate::training::train::{Dataset, Recipe, Shape, Trained, random_weight};
 
@@ -41,13 +41,16 @@ impl Trained for Othello {
         learning_rate: 0.002,
         weight_decay: 0.1,
         result_weight: 0.85,
+        max_swing: None,
     };
     const PARTS: usize = 2;
     const WEIGHT_LIMIT: f32 = WEIGHT_LIMIT;
     const EPSILON: f32 = 1e-6;
 
     fn sample(position: &Labelled<Self>, recipe: &Recipe) -> Option<Sample> {
-        let target = Score(position.blended(recipe.result_weight, |score| score.0 as f32).round() as i32);
+        let max_swing = recipe.max_swing.map(|discs| discs * DISC as f32);
+        let target =
+            Score(position.blended(recipe.result_weight, max_swing, |score| score.0 as f32).round() as i32);
         // The search never evaluates a position in which the mover must pass.
         (!position.game.must_pass()).then(|| Sample::new(position.game.board(), target))
     }

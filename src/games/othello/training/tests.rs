@@ -67,7 +67,7 @@ fn the_gradient_matches_finite_differences() {
 }
 
 #[test]
-fn a_target_looks_ahead_as_far_as_the_next_random_move() {
+fn a_target_looks_ahead_as_far_as_the_next_random_move_and_limits_each_swing() {
     let (game, recipe) = (Othello::default(), Recipe { result_weight: 0.5, ..Othello::RECIPE });
     let later =
         [Some(Score(-400)), Some(Score(800)), None, Some(Score(6400))].map(|score| (Square::PASS, score));
@@ -80,6 +80,9 @@ fn a_target_looks_ahead_as_far_as_the_next_random_move() {
         later: &later,
     };
     assert_eq!({ Othello::sample(&position, &recipe).unwrap().target }, 200 / 2 + 400 / 4 + 800 / 4);
+
+    let limited = Recipe { max_swing: Some(300.0 / DISC as f32), ..recipe };
+    assert_eq!({ Othello::sample(&position, &limited).unwrap().target }, 200 / 2 + 400 / 4 + 700 / 4);
 }
 
 #[test]
