@@ -60,12 +60,17 @@ struct Points<'a> {
 }
 
 impl Points<'_> {
-    /// The shallow and deep scores of nodes near the row's own height; those higher in a tree are calmer.
+    /// The shallow and deep scores of nodes near the row's own height. Those higher in a tree are calmer, and count
+    /// only where the row would otherwise have too few.
     fn of(&self, row: Row) -> impl Iterator<Item = (&Sample, (f64, f64))> {
         let &Design { sampled_height, score_limit, .. } = self.design;
-        let is_near = move |sample: &&&Sample| sample.height.min(sampled_height) <= row.height + EXTRA_DEPTH;
-        let near = self.by_stage[row.stage].iter().filter(is_near);
-        near.filter_map(move |&sample| Some((sample, sample.pair(row.shallow, row.height, score_limit)?)))
+        let all = self.by_stage[row.stage]
+            .iter()
+            .filter_map(move |&sample| Some((sample, sample.pair(row.shallow, row.height, score_limit)?)));
+        let is_near =
+            move |(sample, _): &(&Sample, _)| sample.height.min(sampled_height) <= row.height + EXTRA_DEPTH;
+        let has_few_near = all.clone().filter(is_near).take(MIN_SAMPLES).count() < MIN_SAMPLES;
+        all.filter(move |point| has_few_near || is_near(point))
     }
 
     /// By how much each sample of each row lies above the row's line.

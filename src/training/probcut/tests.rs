@@ -10,7 +10,7 @@ use crate::engine::{Assets, Playable};
 use crate::games::chess::Chess;
 use crate::games::othello::Othello;
 use crate::search::alphabeta::Techniques;
-use crate::search::alphabeta::probcut::ProbCutTable;
+use crate::search::alphabeta::probcut::{ProbCutTable, Row, feature_names};
 
 /// Audits the embedded table with each σ multiplied by `factor`.
 fn audit<G: Calibrated + Playable>(heuristic_pruning: bool, max_height: Depth, factor: f64) -> Findings {
@@ -103,4 +103,22 @@ fn an_extrapolated_row_keeps_the_swing_of_its_own_parity() {
     let (table, _) = fitter::<Othello>(vec![design]).fit(&vec![(0..5 * 7 * 101).map(sample).collect()]);
     let intercepts: Vec<f64> = table.fits[0].rows[..3].iter().map(|row| (row.b / 100.0).round()).collect();
     assert_eq!(intercepts, [0.0, 0.0, -2.0]);
+}
+
+#[test]
+fn the_position_model_has_every_stage_that_the_linear_one_has() {
+    let features = vec![0; feature_names::<Chess>().len()];
+    let high_in_stage_1 = |sample: Sample| Sample {
+        height: if sample.stage == 1 { 6 } else { 1 },
+        features: features.clone(),
+        ..sample
+    };
+    let design = Design { pairs: "1:0 4:2".parse().unwrap(), ..Chess::design(false) };
+    let (table, _) = fitter::<Chess>(vec![design])
+        .fit(&vec![drifting_samples().into_iter().map(high_in_stage_1).collect()]);
+    let stages = |rows: &[Row]| rows.iter().map(|row| row.stage).collect::<BTreeSet<_>>();
+    assert_eq!(table.fits[0].position.len(), 2);
+    for rows in table.fits[0].position.iter().map(|it| &it.rows).chain([&table.fits[0].rows]) {
+        assert_eq!(stages(rows), [0, 1, 2].into());
+    }
 }
