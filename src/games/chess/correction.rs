@@ -15,6 +15,8 @@ const FEATURES: usize = 4;
 /// Greater errors and depths teach no more than these.
 const ERROR_LIMIT: i32 = 128;
 const DEPTH_LIMIT: Depth = 12;
+/// With so few pieces, corrections would drown the small steps that lead to a mate.
+const UNCORRECTED_PIECES: u32 = 4;
 
 pub struct Corrections(Box<[[i16; 2 << INDEX_BITS]; FEATURES]>);
 
@@ -32,11 +34,14 @@ impl Corrections {
     /// Also fades the evaluation as the fifty-move rule nears, which the net cannot see.
     #[inline]
     pub fn apply(&self, game: &Chess, evaluation: Score) -> Score {
+        let faded = evaluation.0 * (FADING_PLIES - i32::from(game.board().halfmove_clock())) / FADING_PLIES;
+        if game.board().occupied().len() <= UNCORRECTED_PIECES {
+            return Score(faded);
+        }
         let (slots, mut correction) = (slots(game), 0);
         for (feature, table) in self.0.iter().enumerate() {
             correction += i32::from(table[slots[feature]]);
         }
-        let faded = evaluation.0 * (FADING_PLIES - i32::from(game.board().halfmove_clock())) / FADING_PLIES;
         Score::estimate(faded + correction / CORRECTION_GRAIN)
     }
 
@@ -65,4 +70,21 @@ fn slots(game: &Chess) -> [usize; FEATURES] {
 fn hash(first: u64, second: u64) -> usize {
     let mixed = first.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32) ^ second;
     (mixed.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (u64::BITS - INDEX_BITS)) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Notation;
+
+    #[test]
+    fn errors_correct_the_evaluation_except_in_basic_endings() {
+        let corrected = |fen| {
+            let (game, mut corrections) = (Chess::parse_position(fen).unwrap(), Corrections::default());
+            corrections.learn(&game, 100, 8);
+            corrections.apply(&game, Score(1000)).0
+        };
+        assert_eq!(corrected("k7/p7/8/8/8/1N2K3/1B6/8 w - -"), 1050);
+        assert_eq!(corrected("k7/8/8/8/8/1N2K3/1B6/8 w - -"), 1000);
+    }
 }

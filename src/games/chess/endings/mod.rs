@@ -90,7 +90,7 @@ fn known_win(board: &Board, strong: Color) -> Option<i32> {
         // Mate is possible only in a corner of the bishop's colour, far from the other colour's long diagonal.
         let seen = if bishops.is_subset(BitBoard::DARK_SQUARES) { defender } else { defender.flip_file() };
         let off_diagonal = (seen.file() as i32 + seen.rank() as i32 - 7).abs();
-        Some(BISHOP_AND_KNIGHT + 100 * off_diagonal + 20 * off_centre(defender) + 20 * closeness())
+        Some(BISHOP_AND_KNIGHT + 220 * off_diagonal + 20 * closeness())
     } else {
         let material = 100 * (ours.officers_worth() + pawns.len() as i32);
         ours.can_force_mate().then(|| BARE_KING + material + 40 * off_centre(defender) + 20 * closeness())
