@@ -34,7 +34,7 @@ def akimbo(setup: Setup) -> Iterator[str]:
 
 
 def stockfish(setup: Setup) -> Iterator[str]:
-    yield against(setup, Player("Stockfish", setup.stockfish, {"Hash": "16"}), "2+0.02", 60)
+    yield against(setup, Player("Stockfish", setup.stockfish, {"Hash": "16"}), "2+0.02", 400)
 
 
 def threads(setup: Setup) -> Iterator[str]:

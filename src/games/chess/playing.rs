@@ -4,7 +4,7 @@ use super::nnue::{Network, Nnue};
 use super::syzygy::Probing;
 use super::{Chess, Tablebases};
 use crate::engine::options::{Effect, GameOption, Options, Value};
-use crate::engine::{DisplayedScore, Playable};
+use crate::engine::{DisplayedScore, Level, Playable};
 use crate::game::{Dialect, Score};
 use crate::protocol::Spoken;
 use crate::search::Depth;
@@ -62,6 +62,14 @@ impl Spoken for Chess {}
 impl Playable for Chess {
     const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const BENCH_DEPTH: Depth = 13;
+    /// The middle three score about half against Stockfish 15.1 at the same `UCI_Elo`.
+    const LEVELS: &'static [Level] = &[
+        Level { elo: 1320, nodes: 32.0, noise: 0.4 },
+        Level { elo: 1500, nodes: 135.0, noise: 0.26 },
+        Level { elo: 2100, nodes: 5200.0, noise: 0.075 },
+        Level { elo: 2700, nodes: 50_000.0, noise: 0.023 },
+        Level { elo: 3190, nodes: 800_000.0, noise: 0.005 },
+    ];
     /// The curve that Lichess has fitted to its players' games.
     const HUMAN_WIN_PERCENT: Option<fn(i32) -> f64> =
         Some(|centipawns| 100.0 / (1.0 + (-0.003_682_08 * f64::from(centipawns)).exp()));
