@@ -1,5 +1,5 @@
-//! `UCI_LimitStrength` and `Skill Level`: a weaker player looks less far, and misjudges moves that are nearly as
-//! good as each other.
+//! `UCI_LimitStrength` and `Skill Level`: a weaker player looks less far, misjudges moves that are nearly as good as
+//! each other, and now and then moves without thinking.
 
 use std::ops::RangeInclusive;
 
@@ -17,7 +17,7 @@ const OVERWHELMING_LEADS: i32 = 6;
 /// Even a beginner can give it, and with so many nodes so can the search.
 const NODES_TO_FINISH: u64 = 2000;
 
-/// How a player of one rating thinks. Between two levels of a game's list, both numbers change geometrically.
+/// How a player of one rating thinks. The ratings between two levels of a game's list are interpolated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Level {
     pub elo: u64,
@@ -25,14 +25,17 @@ pub struct Level {
     pub nodes: f64,
     /// A judgement is typically off by this share of the lead that wins three points in four.
     pub noise: f64,
+    /// The share of the moves that are left to the lowest level. Without lapses, the better of two levels wins far
+    /// more often than their results against other players would suggest.
+    pub lapses: f64,
 }
 
 impl Level {
     /// Levels in the right order, for a game whose steps have not been measured.
     pub const UNMEASURED: &[Self] = &[
-        Self { elo: 1320, nodes: 32.0, noise: 0.4 },
-        Self { elo: 2255, nodes: 2900.0, noise: 0.1 },
-        Self { elo: 3190, nodes: 262_144.0, noise: 0.01 },
+        Self { elo: 1320, nodes: 32.0, noise: 0.4, lapses: 0.0 },
+        Self { elo: 2255, nodes: 2900.0, noise: 0.1, lapses: 0.0 },
+        Self { elo: 3190, nodes: 262_144.0, noise: 0.01, lapses: 0.0 },
     ];
 
     /// `levels` rise, and span [`ELO_RANGE`].
@@ -41,7 +44,14 @@ impl Level {
         let (low, high) = (levels[above - 1], levels[above]);
         let share = (elo - low.elo) as f64 / (high.elo - low.elo) as f64;
         let between = |low: f64, high: f64| low * (high / low).powf(share);
-        Self { elo, nodes: between(low.nodes, high.nodes), noise: between(low.noise, high.noise) }
+        let lapses = low.lapses + share * (high.lapses - low.lapses);
+        Self { elo, nodes: between(low.nodes, high.nodes), noise: between(low.noise, high.noise), lapses }
+    }
+
+    /// The level at which a player of this rating makes one move.
+    fn for_a_move(levels: &[Self], elo: u64, rng: &mut impl Rng) -> Self {
+        let usual = Self::among(levels, elo);
+        if rng.random_bool(usual.lapses) { levels[0] } else { usual }
     }
 
     /// Brings the line to be played to the front.
@@ -80,7 +90,9 @@ impl Handicap {
         supervisor: &mut dyn Supervisor<G::Move>,
         seed: u64,
     ) -> Report<G::Move> {
-        let (level, lead) = (Level::among(G::LEVELS, self.0), G::Heuristics::TUNING.three_to_one_lead);
+        let mut rng = ChaCha8Rng::seed_from_u64(seed ^ game.zobrist_key());
+        let level = Level::for_a_move(G::LEVELS, self.0, &mut rng);
+        let lead = G::Heuristics::TUNING.three_to_one_lead;
         let within = |nodes| Limits { soft_nodes: Some(nodes), solve: None, ..request.limits };
         // Moves that all win look alike through the noise, and would go round in circles until a rule draws.
         if G::Heuristics::TUNING.draw_rules.is_some() && pool.evaluate(game).0 >= OVERWHELMING_LEADS * lead {
@@ -91,8 +103,7 @@ impl Handicap {
         let request =
             Request { limits: within(level.nodes as u64), lines: request.lines.max(candidates), ..request };
         let mut report = pool.search(game, &request, supervisor);
-        let (candidates, mut rng) =
-            (candidates.min(report.lines.len()), ChaCha8Rng::seed_from_u64(seed ^ game.zobrist_key()));
+        let candidates = candidates.min(report.lines.len());
         level.choose(&mut report.lines[..candidates], lead, &mut rng);
         report
     }
@@ -122,6 +133,14 @@ mod tests {
         assert!(weak[1] > 350 && (1..20).contains(&weak[2]), "{weak:?}");
         assert!((100..weak[1]).contains(&middling[1]) && middling[2] == 0, "{middling:?}");
         assert_eq!(strong, [1000, 0, 0]);
+    }
+
+    #[test]
+    fn a_lapse_is_a_move_at_the_lowest_level_and_comes_as_often_as_the_rating_says() {
+        let [lowest, middle, _] = *Level::UNMEASURED else { panic!("there are three") };
+        let (levels, mut rng) = ([lowest, Level { lapses: 0.25, ..middle }], ChaCha8Rng::seed_from_u64(0));
+        let lapses = (0..1000).filter(|_| Level::for_a_move(&levels, middle.elo, &mut rng) == lowest).count();
+        assert!((200..300).contains(&lapses), "{lapses}");
     }
 
     #[test]

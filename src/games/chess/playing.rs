@@ -62,13 +62,15 @@ impl Spoken for Chess {}
 impl Playable for Chess {
     const BENCH_POSITIONS: &'static str = include_str!("bench.fen");
     const BENCH_DEPTH: Depth = 13;
-    /// The middle three score about half against Stockfish 15.1 at the same `UCI_Elo`.
+    /// 1500, 2100 and 2700 score about half against Stockfish 15.1 at the same `UCI_Elo`.
     const LEVELS: &'static [Level] = &[
-        Level { elo: 1320, nodes: 32.0, noise: 0.4 },
-        Level { elo: 1500, nodes: 135.0, noise: 0.26 },
-        Level { elo: 2100, nodes: 5200.0, noise: 0.075 },
-        Level { elo: 2700, nodes: 50_000.0, noise: 0.023 },
-        Level { elo: 3190, nodes: 800_000.0, noise: 0.005 },
+        Level { elo: 1320, nodes: 32.0, noise: 0.4, lapses: 1.0 },
+        Level { elo: 1500, nodes: 800.0, noise: 0.165, lapses: 0.7 },
+        Level { elo: 1800, nodes: 5000.0, noise: 0.085, lapses: 0.46 },
+        Level { elo: 2100, nodes: 18_000.0, noise: 0.047, lapses: 0.2 },
+        Level { elo: 2400, nodes: 30_000.0, noise: 0.033, lapses: 0.08 },
+        Level { elo: 2700, nodes: 50_000.0, noise: 0.023, lapses: 0.0 },
+        Level { elo: 3190, nodes: 800_000.0, noise: 0.005, lapses: 0.0 },
     ];
     /// The curve that Lichess has fitted to its players' games.
     const HUMAN_WIN_PERCENT: Option<fn(i32) -> f64> =

@@ -52,10 +52,10 @@ impl Playable for Gomoku {
     const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
     const BENCH_DEPTH: Depth = 14;
     const LEVELS: &'static [Level] = &[
-        Level { elo: 1320, nodes: 32.0, noise: 0.4 },
-        Level { elo: 2080, nodes: 1400.0, noise: 0.125 },
-        Level { elo: 2750, nodes: 65_000.0, noise: 0.02 },
-        Level { elo: 3190, nodes: 1_500_000.0, noise: 0.005 },
+        Level { elo: 1320, nodes: 32.0, noise: 0.4, lapses: 0.0 },
+        Level { elo: 2080, nodes: 1400.0, noise: 0.125, lapses: 0.0 },
+        Level { elo: 2750, nodes: 65_000.0, noise: 0.02, lapses: 0.0 },
+        Level { elo: 3190, nodes: 1_500_000.0, noise: 0.005, lapses: 0.0 },
     ];
     const RULES: &'static [RuleEntry] = &[
         entry(Freestyle, "Five or more in a row"),

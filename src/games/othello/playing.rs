@@ -17,10 +17,10 @@ impl Playable for Othello {
     const BENCH_POSITIONS: &'static str = include_str!("bench.txt");
     const BENCH_DEPTH: Depth = 16;
     const LEVELS: &'static [Level] = &[
-        Level { elo: 1320, nodes: 32.0, noise: 0.4 },
-        Level { elo: 2220, nodes: 1400.0, noise: 0.125 },
-        Level { elo: 2860, nodes: 15_000.0, noise: 0.043 },
-        Level { elo: 3190, nodes: 100_000.0, noise: 0.016 },
+        Level { elo: 1320, nodes: 32.0, noise: 0.4, lapses: 0.0 },
+        Level { elo: 2220, nodes: 1400.0, noise: 0.125, lapses: 0.0 },
+        Level { elo: 2860, nodes: 15_000.0, noise: 0.043, lapses: 0.0 },
+        Level { elo: 3190, nodes: 100_000.0, noise: 0.016, lapses: 0.0 },
     ];
     const DECISIVE_LEAD: i32 = 6400;
 
