@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
 """Trains Othello weights from nothing by the embedded ones' schedule, and their ProbCut table.
 
-Of the embedded net's ancestors only the last three had all its inputs. Here all do.
+Of the embedded net's ancestors only the last five had all its inputs, and only the last two learnt a doubt.
+Here all do. The games of its last two generations were both played by the twelfth net.
 """
 
 from generations import Generation, run_of
 
 ANEW = "--from=9.net --result-weight=0.8"
+WIDELY = "--result-weight=0.6 --max-swing=8 --batch-size=65536"
+FINELY = "--result-weight=0.8 --weight-decay=0.01 --batch-size=8192"
 SCHEDULE = [
     Generation(500_000, 100, 1, "--epochs=8 --result-weight=0.7"),
     Generation(600_000, 100, 2, "--epochs=8 --result-weight=0.85"),
@@ -20,8 +23,10 @@ SCHEDULE = [
     Generation(3_400_000, 400, 1, f"{ANEW} --epochs=1 --learning-rate=0.0012 --batch-size=8192"),
     Generation(5_800_000, 300, 2, f"{ANEW} --epochs=2 --learning-rate=0.0015 --batch-size=16384"),
     Generation(5_900_000, 300, 3, f"{ANEW} --epochs=4 --learning-rate=0.002 --weight-decay=0.2"),
+    Generation(29_000_000, 50, 1, f"--from=12.net {WIDELY} --epochs=2 --learning-rate=0.0015"),
+    Generation(1_350_000, 500, 1, f"--from=13.net {FINELY} --epochs=1 --learning-rate=0.0003"),
 ]
 
 if __name__ == "__main__":
     run = run_of("othello", __doc__)
-    run.calibrate(run.evolve(SCHEDULE), games=160)
+    run.calibrate(run.evolve(SCHEDULE), games=200)

@@ -136,8 +136,7 @@ impl Args {
             }
             if let Some(threshold) = self.threshold {
                 for thresholds in [&mut design.linear, &mut design.position] {
-                    thresholds.checks = threshold;
-                    thresholds.static_tries.fill(threshold);
+                    *thresholds = thresholds.uniform(threshold);
                 }
             }
             if self.max_height.is_some() {

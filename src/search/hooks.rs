@@ -91,7 +91,7 @@ pub trait Heuristics<G: Searchable>: Default + Send {
     const FEATURES: &'static [&'static str];
 
     /// Small numbers that tell how far a shallow search of a surveyed position can be trusted.
-    fn features(&self, game: &G, ply: Ply) -> GameFeatures;
+    fn features(&self, game: &G, evaluator: &G::Evaluator, ply: Ply) -> GameFeatures;
 
     /// The ProbCut stage, below [`Self::STAGES`].
     fn stage(game: &G) -> usize;

@@ -215,12 +215,14 @@ fn played_on<G: Searchable>(game: &G) -> Option<G> {
     ((rules.plies_left)(game) == 0).then(|| (rules.played_on)(game))
 }
 
-/// A clock needs to last only until the rest of the game can be solved at once.
+/// A clock needs to last only until the game ends, or can be solved.
 fn with_moves_to_go<G: Searchable>(mut limits: Limits, game: &G) -> Limits {
     const SPARE_MOVES: u32 = 2;
     if let (Some(clock), Some(plies)) = (&mut limits.clock, game.plies_to_end()) {
-        let solved_at_once = G::Heuristics::TUNING.endgame.map_or(0, |endgame| endgame.solved_at_once);
-        let moves = (plies as u32).saturating_sub(solved_at_once as u32) / 2 + SPARE_MOVES;
+        let moves = match G::Heuristics::TUNING.endgame {
+            Some(endgame) => endgame.shares_of_clock(plies as u32, clock.remaining),
+            None => plies as u32 / 2 + SPARE_MOVES,
+        };
         clock.moves_to_go = Some(clock.moves_to_go.map_or(moves, |given| given.min(moves)));
     }
     limits

@@ -6,6 +6,7 @@ use super::checks::Checks;
 use super::correction::Corrections;
 use super::history::History;
 use super::moves::ChessMove;
+use super::nnue::Nnue;
 use super::picker::MovePicker;
 use super::threats::Threats;
 use super::{Chess, risk, tuning};
@@ -32,7 +33,7 @@ impl Heuristics<Chess> for ChessHeuristics {
     const FEATURES: &'static [&'static str] = risk::FEATURES;
 
     #[inline]
-    fn features(&self, game: &Chess, ply: Ply) -> GameFeatures {
+    fn features(&self, game: &Chess, _: &Nnue, ply: Ply) -> GameFeatures {
         risk::features(self, game, ply)
     }
 

@@ -76,7 +76,7 @@ impl<R: Rules> Heuristics<Custom<R>> for Plain {
         R::FEATURES
     };
 
-    fn features(&self, game: &Custom<R>, _ply: Ply) -> GameFeatures {
+    fn features(&self, game: &Custom<R>, _: &OwnEvaluation<R>, _ply: Ply) -> GameFeatures {
         let mut features = GameFeatures::default();
         game.now.features(&mut features[..R::FEATURES.len()]);
         features

@@ -54,7 +54,7 @@ impl Heuristics<Gomoku> for GomokuHeuristics {
     const FEATURES: &'static [&'static str] = risk::FEATURES;
 
     #[inline]
-    fn features(&self, game: &Gomoku, _ply: Ply) -> GameFeatures {
+    fn features(&self, game: &Gomoku, _: &ShapeNet, _ply: Ply) -> GameFeatures {
         risk::features(game)
     }
 

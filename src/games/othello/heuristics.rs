@@ -2,6 +2,7 @@
 
 use fearless_simd::dispatch;
 
+use super::evaluation::PatternNet;
 use super::picker::OthelloPicker;
 use super::solver::Solver;
 use super::{DISC, Othello, Square, risk, stability, tuning};
@@ -65,8 +66,8 @@ impl Heuristics<Othello> for OthelloHeuristics {
     const FEATURES: &'static [&'static str] = risk::FEATURES;
 
     #[inline]
-    fn features(&self, game: &Othello, _ply: Ply) -> GameFeatures {
-        risk::features(game)
+    fn features(&self, game: &Othello, net: &PatternNet, _ply: Ply) -> GameFeatures {
+        risk::features(game, net)
     }
 
     fn stage(game: &Othello) -> usize {

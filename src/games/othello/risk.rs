@@ -2,8 +2,9 @@
 
 use fearless_simd::dispatch;
 
-use super::Othello;
 use super::board::{CORNERS, END_ROWS, INNER_FILES, X_SQUARES};
+use super::evaluation::PatternNet;
+use super::{DISC, Othello};
 use crate::search::alphabeta::probcut::{GameFeatures, game_features, magnitude};
 
 pub const FEATURES: &[&str] = &[
@@ -19,11 +20,12 @@ pub const FEATURES: &[&str] = &[
     "their_edge_discs",
     "corners_taken",
     "empties",
+    "doubt",
 ];
 const EDGES: u64 = END_ROWS | !INNER_FILES;
 
 #[inline]
-pub fn features(game: &Othello) -> GameFeatures {
+pub fn features(game: &Othello, net: &PatternNet) -> GameFeatures {
     let (board, own_moves) = (game.board(), game.playable_squares());
     let open_corners = board.empty_squares() & CORNERS;
     let open_x_squares =
@@ -43,6 +45,7 @@ pub fn features(game: &Othello) -> GameFeatures {
             (board.other & EDGES).count_ones(),
             (CORNERS ^ open_corners).count_ones(),
             game.empties(),
+            magnitude(net.doubt(game), DISC / 2),
         ])
     })
 }

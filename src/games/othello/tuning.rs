@@ -7,13 +7,15 @@ use crate::search::alphabeta::tuning::*;
 
 pub const SEARCH: Tuning<Othello> = Tuning {
     table_min_depth: 2,
-    probcut_nesting: 1,
+    probcut_nesting: 3,
     probe_window_margin: 4 * DISC,
     endgame: Some(Endgame {
         solve: OthelloHeuristics::solve,
         score_step: 2 * DISC,
-        lead: 12,
+        double_steps_from: 4,
+        lead: 10,
         solved_at_once: 18,
+        growth: 2.5,
         leaf_plies: 8,
     }),
     work_sharing: Some(WorkSharing { min_depth: 6 }),
@@ -34,9 +36,11 @@ pub const SOLVER_EMPTIES: u32 = 12;
 pub const SORTING_EMPTIES: u32 = 6;
 /// From here up, it keeps a table.
 pub const REMEMBERING_EMPTIES: u32 = 7;
+/// From here up, it looks for a child that is known to be good enough before it searches any.
+pub const LOOKING_AHEAD_EMPTIES: u32 = 9;
 
 /// What each of the opponent's replies counts against a move, in the units of a score.
-pub const REPLY_COST: i32 = 40;
+pub const REPLY_COST: i32 = 100;
 /// In an endgame, so does a reply with no empty neighbour, and an empty square beside the mover's discs.
 pub const HOLE_COST: i32 = 100;
 pub const POTENTIAL_REPLY_COST: i32 = 60;
@@ -49,12 +53,12 @@ pub fn endgame_reply_cost(empties: u32) -> i32 {
     15 * empties as i32 - 10
 }
 
-/// The depth of the search that ranks a node's moves, if one is worth making. In an endgame that is far short of
-/// alpha every move will be searched, so their order matters little.
+/// The depth of the search that ranks a node's moves, if one is worth making. In a node that is short of alpha
+/// every move will probably be searched, so their order matters little.
 pub fn probe_depth(height: Depth, is_solving: bool, shortfall: i32) -> Option<Depth> {
     if is_solving {
-        Some(((height - 19) / 2 - (shortfall - 7 * DISC).max(0) / (4 * DISC)).max(0))
+        Some(((height - 17) / 2 - (shortfall - 7 * DISC).max(0) / (4 * DISC)).max(0))
     } else {
-        (height >= 4).then(|| ((height - 8) / 3).max(0))
+        (height >= if shortfall > 0 { 7 } else { 4 }).then(|| ((height - 6) / 3).max(0))
     }
 }

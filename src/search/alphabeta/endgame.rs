@@ -1,5 +1,7 @@
 //! Nodes that are searched to the end of the game, whose values are final margins and no estimates.
 
+use std::time::Duration;
+
 use super::Search;
 use super::node::Node;
 use super::transposition::{Entry, Selectivity};
@@ -12,12 +14,27 @@ pub struct Endgame<G: Searchable> {
     pub solve: fn(&mut G::Heuristics, &G, Score) -> Option<Solved>,
     /// Final margins are multiples of this.
     pub score_step: i32,
+    /// From this depth the iterations rise by two plies.
+    pub double_steps_from: Depth,
     /// The iterations go to the end of the game once their depth is this near to it.
     pub lead: Depth,
-    /// An endgame of this many plies takes so little time that the clock keeps none for it.
+    /// An endgame of this many plies is solved well within a tenth of a second.
     pub solved_at_once: Depth,
+    /// Each further ply takes so many times as long.
+    pub growth: f64,
     /// Monte-Carlo search solves a leaf that is this near to the end.
     pub leaf_plies: Depth,
+}
+
+impl<G: Searchable> Endgame<G> {
+    /// Into how many shares the `remaining` time is divided, of which this move gets one. Each move until the
+    /// solve counts one and a half times, since an iteration of two plies overruns its plan.
+    pub fn shares_of_clock(&self, plies: u32, remaining: Duration) -> u32 {
+        const AT_ONCE: Duration = Duration::from_millis(100);
+        const SHARES_OF_SOLVE: u32 = 3;
+        let solvable = f64::from(self.solved_at_once) + remaining.div_duration_f64(AT_ONCE).log(self.growth);
+        plies.saturating_sub(solvable as u32) * 3 / 4 + SHARES_OF_SOLVE
+    }
 }
 
 impl<G: Searchable> Search<'_, G> {

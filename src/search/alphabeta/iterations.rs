@@ -13,8 +13,11 @@ pub(super) struct Iteration {
 impl<G: Searchable> Search<'_, G> {
     pub(super) fn iterations(&self, limits: &Limits) -> Vec<Iteration> {
         let last_depth = last_depth(limits);
-        let estimates = |last| (1..=last).map(|depth| Iteration { depth, certainty: Certainty::Estimate });
         let end = self.game.plies_to_end().map(|plies| plies as Depth);
+        let estimates = |last| {
+            let depths = (1..=last).filter(|&depth| !self.skips(depth, limits));
+            depths.map(|depth| Iteration { depth, certainty: Certainty::Estimate })
+        };
         let goal = limits.solve.or(end.is_some_and(|end| end <= last_depth).then_some(Certainty::Exact));
         let Some((end, goal)) = end.zip(goal).filter(|&(_, goal)| goal > Certainty::Estimate) else {
             return estimates(end.map_or(last_depth, |end| last_depth.min(end - 1))).collect();
@@ -26,7 +29,7 @@ impl<G: Searchable> Search<'_, G> {
         let is_worthwhile = |step: &Certainty| match *step {
             Certainty::Probable(_) if !can_cut => false,
             _ if limits.solve.is_none() || limits.clock.is_some() => true,
-            step => [Certainty::STEPS[0], Certainty::STEPS[2], goal].contains(&step),
+            step => [Certainty::STEPS[0], Certainty::STEPS[3], goal].contains(&step),
         };
         let mut steps: Vec<_> =
             Certainty::STEPS.into_iter().filter(|step| *step <= goal).filter(is_worthwhile).collect();
@@ -36,5 +39,15 @@ impl<G: Searchable> Search<'_, G> {
         let last_estimate = if steps.is_empty() { last_depth } else { last_depth.min((end - lead).max(1)) };
         let endgame = steps.into_iter().map(|certainty| Iteration { depth: end, certainty });
         estimates(last_estimate.min(end - 1)).chain(endgame).collect()
+    }
+
+    /// Scores swing with who makes the last move, so all but the first iterations give it to the same side.
+    /// Self-play takes every depth, or its labels would all lean one way.
+    fn skips(&self, depth: Depth, limits: &Limits) -> bool {
+        let Some((endgame, plies)) = self.tuning().endgame.as_ref().zip(self.game.plies_to_end()) else {
+            return false;
+        };
+        let aim = limits.depth.filter(|&aim| aim < plies as Depth).unwrap_or(plies as Depth);
+        depth >= endgame.double_steps_from && limits.soft_nodes.is_none() && (aim - depth) % 2 != 0
     }
 }

@@ -56,13 +56,24 @@ pub struct Design {
 #[derive(Clone, Debug)]
 pub struct Thresholds {
     pub checks: f64,
+    /// Replaces that in the first stages.
+    pub by_stage: Vec<f64>,
     /// By height from 1.
     pub static_tries: Vec<f64>,
 }
 
 impl Thresholds {
     pub fn new(checks: f64, static_tries: &[f64]) -> Self {
-        Self { checks, static_tries: static_tries.into() }
+        Self { checks, by_stage: Vec::new(), static_tries: static_tries.into() }
+    }
+
+    fn in_stage(&self, stage: usize) -> f64 {
+        self.by_stage.get(stage).copied().unwrap_or(self.checks)
+    }
+
+    /// The same rows, all with this t.
+    pub fn uniform(&self, t: f64) -> Self {
+        Self::new(t, &vec![t; self.static_tries.len()])
     }
 }
 

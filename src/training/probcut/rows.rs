@@ -54,7 +54,7 @@ impl Stage<'_> {
                 stage: self.stage,
                 height,
                 shallow,
-                t: self.fitter.thresholds.checks,
+                t: self.fitter.thresholds.in_stage(self.stage),
                 ..Row::default()
             };
             let place: &mut Option<_> = fitted.get_mut(height as usize)?.get_mut(shallow as usize)?;

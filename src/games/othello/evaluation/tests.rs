@@ -1,13 +1,17 @@
 use fearless_simd::{Level, dispatch};
 
-use super::PatternNet;
+use super::cache::Cache;
 use super::counts::COUNTS;
+use super::network::Judgement;
 use super::patterns::{INPUTS, PATTERNS};
 use super::shapes::{CLASSIC_SHAPES, FURTHER_SHAPES, MOVE_SHAPES, Shape};
+use super::{PatternNet, USUAL_DOUBT};
+use crate::engine::Playable;
 use crate::game::conformance::random_game;
 use crate::game::{Notation, Score};
-use crate::games::othello::{Board, Othello};
+use crate::games::othello::{Board, DISC, Othello};
 use crate::search::Evaluator;
+use crate::search::alphabeta::reference::negamax;
 
 fn configurations(game: &Othello) -> [u16; INPUTS] {
     dispatch!(Level::new(), simd => PATTERNS.configurations(simd, game.board(), game.playable_squares()))
@@ -60,5 +64,28 @@ fn the_net_of_the_first_release_evaluates_as_it_did_and_keeps_doing_so_when_it_i
         let scores = ["f5d6c3d3c4f4", "f5f6e6f4e3c5c4e7c6e2f3f2"]
             .map(|moves| net.evaluate(&Othello::parse_position(moves).unwrap()));
         assert_eq!(scores, [168, 593].map(Score));
+        assert_eq!(net.doubt(&Othello::default()), USUAL_DOUBT * DISC);
     }
+}
+
+#[test]
+fn the_cache_returns_what_it_was_given_for_that_key_alone() {
+    let (mut cache, key) = (Cache::default(), 0x1234_5678_9abc_def0);
+    for judgement in [Judgement { value: -6300, doubt: 6300 }, Judgement { value: 6300, doubt: 0 }] {
+        cache.keep(key, judgement);
+        assert_eq!([key, key ^ 1, key ^ 1 << 28].map(|key| cache.recall(key)), [Some(judgement), None, None]);
+    }
+}
+
+#[test]
+fn the_net_doubts_most_where_a_search_finds_it_most_wrong() {
+    let mut net = Othello::embedded_evaluator(0);
+    let games = (0..400).filter_map(|seed| random_game(&Othello::default(), 99, seed).into_iter().nth(34));
+    let mut judged: Vec<(i32, i32)> = (games.filter(|game| game.playable_squares() != 0))
+        .map(|game| (net.doubt(&game), (negamax(&game, &net, 2).0 - net.evaluate(&game)).abs()))
+        .collect();
+    judged.sort_by_key(|&(doubt, _)| doubt);
+    let error = |part: &[(i32, i32)]| part.iter().map(|(_, error)| error).sum::<i32>();
+    let [surest, most_doubtful] = [&judged[..100], &judged[judged.len() - 100..]].map(error);
+    assert!(6 * surest < 5 * most_doubtful, "{surest} {most_doubtful}");
 }

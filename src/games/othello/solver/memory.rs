@@ -32,6 +32,7 @@ impl Memory {
         self.0.fill((Board::default(), Knowledge::NOTHING));
     }
 
+    #[inline(always)]
     pub fn slot_of(board: Board) -> usize {
         board.hash() as usize % SLOTS
     }

@@ -7,9 +7,9 @@ use fearless_simd::u64x4;
 use super::children::{Children, LANES};
 use super::memory::{Knowledge, Memory, NO_SQUARE};
 use super::{NO_MOVE, Run, Terrain, quadrant_of};
-use crate::games::othello::Board;
 use crate::games::othello::board::{CORNERS, squares};
-use crate::games::othello::tuning::{REMEMBERING_EMPTIES, SOLVER_EMPTIES};
+use crate::games::othello::tuning::{LOOKING_AHEAD_EMPTIES, REMEMBERING_EMPTIES, SOLVER_EMPTIES};
+use crate::games::othello::{Board, stability};
 
 const GROUPS: usize = (SOLVER_EMPTIES as usize).div_ceil(LANES);
 const PLACES: usize = GROUPS * LANES;
@@ -72,6 +72,19 @@ impl<S: Simd> Run<'_, S> {
         }
         let [own, other, replies, stable, holes] =
             [&own, &other, &replies, &stable, &holes].map(|words| words.as_flattened());
+
+        // Enhanced transposition cutoff (ETC).
+        if board.empties() >= LOOKING_AHEAD_EMPTIES {
+            for (place, square) in places() {
+                let child = Board { own: own[place], other: other[place] };
+                let remembered = self.memory.recall(Memory::slot_of(child), child).most;
+                let least = -stability::ceiling(stable[place] & child.other).min(remembered.into());
+                if least > alpha {
+                    self.nodes += 1;
+                    return (least, square as u8);
+                }
+            }
+        }
 
         // A move's worth, its place and its square, so that the greatest number is the next move.
         let mut order = ArrayVec::<i32, PLACES>::new();

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use fearless_simd::Level;
 
 use super::*;
@@ -7,7 +9,7 @@ use crate::game::{Outcome, Score};
 use crate::games::othello::solver::Solver;
 use crate::games::othello::{Board, DISC, Square};
 use crate::search::conformance::{self, search};
-use crate::search::{Certainty, Evaluator, Limits, Pool, Report, Request, Supervisor, Unsupervised};
+use crate::search::{Certainty, Depth, Evaluator, Limits, Pool, Report, Request, Supervisor, Unsupervised};
 
 fn assets() -> Assets<Othello> {
     Assets::load(&Options::default()).unwrap()
@@ -209,4 +211,37 @@ fn an_endgame_widens_through_rising_certainty() {
     reckless_pool().search(&with_empties(16, 1)[0], &Limits::depth(60).into(), &mut steps);
     steps.0.dedup();
     assert_eq!(steps.0, [&[Certainty::Estimate][..], &Certainty::STEPS].concat());
+}
+
+#[test]
+fn the_iterations_end_on_the_same_side_s_move_unless_self_play_wants_every_depth() {
+    struct Depths(Vec<Depth>);
+    impl Supervisor<Square> for Depths {
+        fn progress(&mut self, report: &Report<Square>) {
+            self.0.push(report.depth);
+        }
+    }
+    let depths = |limits: Limits| {
+        let mut depths = Depths(Vec::new());
+        reckless_pool().search(&with_empties(41, 1)[0], &limits.into(), &mut depths);
+        depths.0
+    };
+    assert_eq!(depths(Limits::depth(8)), [1, 2, 3, 4, 6, 8]);
+    assert_eq!(depths(Limits { nodes: Some(20_000), ..Limits::default() })[..6], [1, 2, 3, 5, 7, 9]);
+    assert_eq!(depths(Limits::about_nodes(20_000))[..6], [1, 2, 3, 4, 5, 6]);
+}
+
+#[test]
+fn probcut_still_cuts_when_one_side_leads_by_nearly_all_the_discs() {
+    let game =
+        Othello::parse_position("f5f6e6f4g5d6e7g6e3f7c3h5c5e8h6h7g4h4g8c6d7d8c7g3h2c8f8h8g7g2").unwrap();
+    let report = search(&mut assets().pool(&Options::default()).unwrap(), &game, Limits::depth(12));
+    assert!(report.lines[0].score.0.abs() > 45 * DISC && report.nodes < 200_000, "{report:?}");
+}
+
+#[test]
+fn the_clock_is_spread_up_to_the_endgame_that_it_can_solve() {
+    let endgame = crate::games::othello::tuning::SEARCH.endgame.unwrap();
+    let shares = |empties, millis| endgame.shares_of_clock(empties, Duration::from_millis(millis));
+    assert_eq!([shares(30, 100), shares(30, 60_000), shares(22, 60_000), shares(10, 0)], [12, 7, 3, 10]);
 }

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, f32x16};
 
 use super::Sample;
 use crate::games::othello::evaluation::patterns::{INPUTS, PATTERNS};
-use crate::games::othello::evaluation::{FloatLayout, OUTPUT_DISCS, WIDTH};
+use crate::games::othello::evaluation::{FloatLayout, OUTPUT_DISCS, USUAL_DOUBT, WIDTH};
 use crate::games::othello::{Board, DISC};
 
 type Row = [f32; WIDTH];
@@ -15,8 +15,25 @@ type Row = [f32; WIDTH];
 /// Rows are looked up for this many samples ahead of their use, so that the cache misses overlap.
 const GROUP: usize = 16;
 
-/// The summed squared error of `samples`, in square discs.
-pub fn run(weights: &[f32], samples: &[Sample], gradient: Option<&mut [f32]>) -> f64 {
+/// How much the doubt's error counts beside the value's.
+const DOUBT_WEIGHT: f32 = 0.25;
+
+/// The value and the doubt in discs, or a loss's derivatives by them.
+pub type Outputs = [f32; 2];
+
+/// The value's squared error. The doubt follows the size of that error, and has no say in it.
+pub fn squared_error([value, doubt]: Outputs, target: f32) -> (f32, Outputs) {
+    let error = value - target;
+    (error * error, [2.0 * error, 2.0 * DOUBT_WEIGHT * (doubt - error.abs())])
+}
+
+/// The sum over `samples` of `objective`, which gives a loss and its derivatives for a target in discs.
+pub fn run(
+    weights: &[f32],
+    samples: &[Sample],
+    objective: impl Fn(Outputs, f32) -> (f32, Outputs),
+    gradient: Option<&mut [f32]>,
+) -> f64 {
     let (weights, patterns) = (weights.as_chunks().0, &*PATTERNS);
     let mut gradient = gradient.map(|gradient| gradient.as_chunks_mut().0);
     dispatch!(Level::new(), simd => {
@@ -31,11 +48,12 @@ pub fn run(weights: &[f32], samples: &[Sample], gradient: Option<&mut [f32]>) ->
                 }
             }
             for (inputs, &Sample { own, other, target }) in inputs.iter().zip(group) {
-                let pass = Pass::forward(simd, weights, inputs, FloatLayout::head_row(Board { own, other }.empties()));
-                let error = pass.output * OUTPUT_DISCS as f32 - f32::from(target) / DISC as f32;
-                loss += f64::from(error * error);
+                let pass = Pass::forward(simd, weights, inputs, Board { own, other }.empties());
+                let [value, doubt] = pass.outputs.map(|output| output * OUTPUT_DISCS as f32);
+                let (its_loss, slopes) = objective([value, USUAL_DOUBT as f32 + doubt], f32::from(target) / DISC as f32);
+                loss += f64::from(its_loss);
                 if let Some(gradient) = &mut gradient {
-                    pass.backward(simd, weights, inputs, 2.0 * error / OUTPUT_DISCS as f32, gradient);
+                    pass.backward(simd, weights, inputs, slopes.map(|slope| slope / OUTPUT_DISCS as f32), gradient);
                 }
             }
         }
@@ -53,14 +71,17 @@ fn total<S: Simd>(lanes: f32x16<S>) -> f32 {
 
 struct Pass<S: Simd> {
     head: usize,
+    /// Each output's row of weights for the hidden units. The one for the inputs follows it.
+    output_rows: [usize; 2],
     sum: f32x16<S>,
     hidden: f32x16<S>,
-    output: f32,
+    outputs: Outputs,
 }
 
 impl<S: Simd> Pass<S> {
     #[inline(always)]
-    fn forward(simd: S, weights: &[Row], inputs: &[u32; INPUTS], head: usize) -> Self {
+    fn forward(simd: S, weights: &[Row], inputs: &[u32; INPUTS], empties: u32) -> Self {
+        let head = FloatLayout::head_row(empties);
         let row = |index: usize| f32x16::load_array_ref(simd, &weights[index]);
         let mut sum = f32x16::splat(simd, 0.0);
         for &input in inputs {
@@ -71,24 +92,38 @@ impl<S: Simd> Pass<S> {
             hidden += row(head + lane) * value;
         }
         let hidden = hidden.max(0.0);
-        let output = total(
-            hidden * row(head + FloatLayout::HIDDEN_OUTPUT) + sum * row(head + FloatLayout::DIRECT_OUTPUT),
-        );
-        Self { head, sum, hidden, output: output + weights[head + FloatLayout::OUTPUT_BIAS][0] }
+        let output_rows = [head + FloatLayout::HIDDEN_OUTPUT, FloatLayout::doubt_row(empties)];
+        let mut outputs = [0.0; 2];
+        for (index, first) in output_rows.into_iter().enumerate() {
+            let bias = weights[head + FloatLayout::OUTPUT_BIASES][index];
+            outputs[index] = total(hidden * row(first) + sum * row(first + 1)) + bias;
+        }
+        Self { head, output_rows, sum, hidden, outputs }
     }
 
-    /// `slope` is the loss's derivative by the output.
+    /// `slopes` are the loss's derivatives by the outputs.
     #[inline(always)]
-    fn backward(&self, simd: S, weights: &[Row], inputs: &[u32; INPUTS], slope: f32, gradient: &mut [Row]) {
-        let Self { head, sum, hidden, .. } = *self;
+    fn backward(
+        &self,
+        simd: S,
+        weights: &[Row],
+        inputs: &[u32; INPUTS],
+        slopes: Outputs,
+        gradient: &mut [Row],
+    ) {
+        let Self { head, output_rows, sum, hidden, .. } = *self;
         let row = |index: usize| f32x16::load_array_ref(simd, &weights[index]);
-        gradient[head + FloatLayout::OUTPUT_BIAS][0] += slope;
-        add(&mut gradient[head + FloatLayout::HIDDEN_OUTPUT], hidden * slope);
-        add(&mut gradient[head + FloatLayout::DIRECT_OUTPUT], sum * slope);
         let zero = f32x16::splat(simd, 0.0);
-        let by_hidden = hidden.simd_gt(zero).select(row(head + FloatLayout::HIDDEN_OUTPUT) * slope, zero);
+        let (mut by_hidden, mut by_sum) = (zero, zero);
+        for (index, (first, slope)) in output_rows.into_iter().zip(slopes).enumerate() {
+            gradient[head + FloatLayout::OUTPUT_BIASES][index] += slope;
+            add(&mut gradient[first], hidden * slope);
+            add(&mut gradient[first + 1], sum * slope);
+            by_hidden += row(first) * slope;
+            by_sum += row(first + 1) * slope;
+        }
+        let (by_hidden, mut by_sum) = (hidden.simd_gt(zero).select(by_hidden, zero), by_sum.to_array());
         add(&mut gradient[head + FloatLayout::HIDDEN_BIASES], by_hidden);
-        let mut by_sum = (row(head + FloatLayout::DIRECT_OUTPUT) * slope).to_array();
         for (lane, value) in sum.to_array().into_iter().enumerate() {
             add(&mut gradient[head + lane], by_hidden * value);
             by_sum[lane] += total(by_hidden * row(head + lane));

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::engine::weights::WeightsError;
 use crate::game::Score;
-use crate::games::othello::evaluation::{FloatLayout, HEAD_SIZE, PatternNet, WEIGHT_LIMIT, WIDTH};
+use crate::games::othello::evaluation::{FloatLayout, HEAD_SIZE, HEADS, PatternNet, WEIGHT_LIMIT, WIDTH};
 use crate::games::othello::{Board, DISC, Othello};
 use crate::training::records::Labelled;
 use crate::training::train::{Dataset, Recipe, Shape, Trained, random_weight};
@@ -58,9 +58,9 @@ impl Trained for Othello {
     /// A configuration that never occurs adds nothing, and all heads start alike, so that they read the rows alike.
     fn initial_weights(_recipe: &Recipe, rng: &mut ChaCha8Rng) -> Vec<f32> {
         let mut head: [f32; HEAD_SIZE] = std::array::from_fn(|_| random_weight(INITIAL_HEAD_RANGE, rng));
-        head[FloatLayout::OUTPUT_BIAS * WIDTH..].fill(0.0);
+        head[FloatLayout::OUTPUT_BIASES * WIDTH..].fill(0.0);
         let mut values = vec![0.0; FloatLayout::values()];
-        values[FloatLayout::head_row(0) * WIDTH..].as_chunks_mut().0.fill(head);
+        values[FloatLayout::head_row(0) * WIDTH..].as_chunks_mut().0[..HEADS].fill(head);
         values
     }
 
@@ -74,7 +74,7 @@ impl Trained for Othello {
         samples: &[Sample],
         gradient: Option<&mut Vec<f32>>,
     ) -> f64 {
-        gradient::run(weights, samples, gradient.map(Vec::as_mut_slice))
+        gradient::run(weights, samples, gradient::squared_error, gradient.map(Vec::as_mut_slice))
     }
 
     fn export(weights: &Vec<f32>, _data: &Dataset<Self>, _start_file: Option<&[u8]>) -> Vec<u8> {

@@ -30,13 +30,14 @@ impl Calibrated for Othello {
                 depth => vec![depth - 4, depth],
             }),
             linear: Thresholds::new(1.6, &[]),
-            position: Thresholds::new(1.6, &[]),
+            // Late in the game a further ply tells little, and is not worth bold cuts.
+            position: Thresholds { by_stage: vec![1.6, 1.6, 1.7, 2.0, 2.0], ..Thresholds::new(1.6, &[]) },
             single_height: 8,
             sampled_height: 10,
             tall_surplus: 4,
             audited_height: 7,
             search_surplus: 1,
-            score_limit: 40 * DISC,
+            score_limit: 58 * DISC,
             parity_period: 2,
             endgame: Some(EndgameDesign {
                 pairs: Pairs::by_rule(13..=48, |empties| match (empties - 8) / 2 {

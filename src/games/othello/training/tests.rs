@@ -41,7 +41,8 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
         Sample::new(board, quantised.evaluate(&Othello::new(board, crate::game::Side::First)))
     };
     let samples: Vec<Sample> = data.held_out.iter().map(relabel).collect();
-    let square_discs = gradient::run(&trainer.optimiser.weights, &samples, None) / samples.len() as f64;
+    let square_discs =
+        Othello::loss(&recipe, &trainer.optimiser.weights, &samples, None) / samples.len() as f64;
     assert!(square_discs < 0.5, "{square_discs}");
 }
 
@@ -51,13 +52,16 @@ fn the_gradient_matches_finite_differences() {
     let mut weights = Othello::initial_weights(&Othello::RECIPE, &mut rng);
     weights.iter_mut().for_each(|weight| *weight += 0.1 * (rng.random::<f32>() - 0.5));
     let (samples, mut slopes) = ([Sample::new(Board::START, Score(8 * DISC))], vec![0.0; weights.len()]);
-    gradient::run(&weights, &samples, Some(&mut slopes));
+    let objective = |[value, doubt]: gradient::Outputs, target: f32| {
+        ((value - target).powi(2) + 3.0 * doubt, [2.0 * (value - target), 3.0])
+    };
+    gradient::run(&weights, &samples, objective, Some(&mut slopes));
     let steep: Vec<usize> = (0..weights.len()).filter(|&index| slopes[index].abs() > 0.01).collect();
     assert!(steep.len() > 100);
     for index in steep {
         let [lower, higher] = [-0.0005, 0.001].map(|step| {
             weights[index] += step;
-            gradient::run(&weights, &samples, None)
+            gradient::run(&weights, &samples, objective, None)
         });
         weights[index] -= 0.0005;
         let slope =
@@ -104,4 +108,5 @@ fn training_begins_with_the_weights_that_the_first_release_s_checkpoints_name() 
         xxhash_rust::xxh3::xxh3_64(&trainer.optimiser.to_bytes_of(RELEASED_WEIGHTS)),
         0xd9bb_f5ed_5a43_c842
     );
+    assert!(trainer.optimiser.weights[RELEASED_WEIGHTS..].iter().all(|&later| later == 0.0));
 }

@@ -54,7 +54,11 @@ impl<G: Searchable> Search<'_, G> {
             node.is_improving.into(),
             node.would_surprise().into(),
         ]);
-        of_game.copy_from_slice(&self.worker.heuristics.features(&self.game, self.ply));
+        of_game.copy_from_slice(&self.worker.heuristics.features(
+            &self.game,
+            &self.worker.evaluator,
+            self.ply,
+        ));
         features
     }
 }
