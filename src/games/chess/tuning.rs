@@ -14,7 +14,12 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         played_on: Chess::played_on,
         key_with_past: Chess::key_with_past,
     }),
-    static_tries: Some(StaticTries { max_height: 5, situations: 4, situation: risk::situation }),
+    cheap_tries: Some(CheapTries {
+        max_static_height: 3,
+        cuts_towards_alpha: false,
+        situations: 4,
+        situation: risk::situation,
+    }),
     reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 85 }),
     razoring: Some(Razoring { max_depth: 3, margin_per_ply: 280 }),
     null_move: Some(NullMove {

@@ -10,7 +10,12 @@ pub const SEARCH: Tuning<Gomoku> = Tuning {
     extends_checks: true,
     blends_cutoffs: true,
     mates: Mates { shortest_within: None, sweeps: &[], hopeless_score: Some(MAX_SCORE + 500) },
-    static_tries: Some(StaticTries { max_height: 5, situations: 1, situation: |_, _, _| 0 }),
+    cheap_tries: Some(CheapTries {
+        max_static_height: 5,
+        cuts_towards_alpha: true,
+        situations: 1,
+        situation: |_, _, _| 0,
+    }),
     reverse_futility: Some(ReverseFutility { max_depth: 8, margin_per_ply: 100 }),
     razoring: Some(Razoring { max_depth: 3, margin_per_ply: 300 }),
     null_move: Some(NullMove {

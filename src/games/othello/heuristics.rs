@@ -65,7 +65,7 @@ impl Heuristics<Othello> for OthelloHeuristics {
     const HAS_QUIESCENCE: bool = false;
     const FEATURES: &'static [&'static str] = risk::FEATURES;
 
-    #[inline]
+    #[inline(always)]
     fn features(&self, game: &Othello, net: &PatternNet, _ply: Ply) -> GameFeatures {
         risk::features(game, net)
     }

@@ -25,11 +25,13 @@ impl<G: Searchable> Search<'_, G> {
         let (lead, solved_at_once) =
             self.tuning().endgame.as_ref().map_or((0, 0), |it| (it.lead, it.solved_at_once));
         let can_cut = !self.shared.settings.probcut.tries(G::Heuristics::STAGES, end - 1).is_empty();
-        // Without a clock no step in between is ever the answer, so only those that speed up the last are taken.
-        let is_worthwhile = |step: &Certainty| match *step {
+        // The surest steps with cuts take about as long as a proof of the outcome, which is what a game needs. In a
+        // solve no step in between is ever the answer, so only those that speed up the last are taken.
+        let is_worthwhile = |&step: &Certainty| match step {
             Certainty::Probable(_) if !can_cut => false,
-            _ if limits.solve.is_none() || limits.clock.is_some() => true,
-            step => [Certainty::STEPS[0], Certainty::STEPS[3], goal].contains(&step),
+            _ if step == goal || Certainty::STEPS[..2].contains(&step) => true,
+            _ if limits.clock.is_some() => step == Certainty::Outcome,
+            _ => limits.solve.is_none(),
         };
         let mut steps: Vec<_> =
             Certainty::STEPS.into_iter().filter(|step| *step <= goal).filter(is_worthwhile).collect();

@@ -66,13 +66,12 @@ impl<G: Searchable> Search<'_, G> {
         if !G::Heuristics::TECHNIQUES.prunes() || lead < 0 || node.role == Some(Role::Defender) {
             return None;
         }
-        let is_enough = self.static_try(node).unwrap_or_else(|| {
-            let Some(futility) = &self.tuning().reverse_futility else { return false };
+        let is_enough = self.tuning().reverse_futility.as_ref().is_some_and(|futility| {
             self.uses(Techniques::REVERSE_FUTILITY)
                 && node.depth <= futility.max_depth
                 && lead >= futility.margin_per_ply * (node.depth - Depth::from(node.is_improving))
         });
-        is_enough.then(|| node.window.beta + lead / 2)
+        (is_enough || self.static_try(node)).then(|| node.window.beta + lead / 2)
     }
 
     fn razor(&mut self, node: &Node<G::Move>) -> Searched<Option<Score>> {

@@ -27,7 +27,7 @@ impl Selectivity {
     pub const EXACT: Self = Self(0);
     const HEURISTIC: u8 = 16;
     const RISK: u8 = 15;
-    const RISK_STEPS_PER_SIGMA: f64 = 4.0;
+    const RISK_STEPS_PER_SIGMA: f64 = 2.6;
 
     pub fn new(heuristic_pruning: bool, probcut_threshold: Option<f64>) -> Self {
         let risk = probcut_threshold
@@ -329,6 +329,14 @@ mod tests {
         table.store(KEY, entry(7));
         assert!(table.resize(1 << 25, 1, || {}).is_err());
         assert_eq!(table.probe(KEY), Some(entry(7)));
+    }
+
+    #[test]
+    fn no_certainty_s_result_answers_a_question_of_the_next() {
+        use crate::search::Certainty;
+        let steps = Certainty::STEPS.map(|step| Selectivity::new(false, step.threshold()));
+        assert!(steps[..5].windows(2).all(|pair| !pair[0].answers(pair[1])));
+        assert!(Certainty::STEPS.is_sorted());
     }
 
     #[test]

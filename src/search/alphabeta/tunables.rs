@@ -57,7 +57,7 @@ impl<G: Searchable> Tuning<G> {
         }
         add!(aspiration: min_depth, margin);
         add!(mates: hopeless_score);
-        add!(static_tries?: max_height);
+        add!(cheap_tries?: max_static_height);
         add!(reverse_futility?: max_depth, margin_per_ply);
         add!(razoring?: max_depth, margin_per_ply);
         add!(null_move?: min_depth, min_lead, reduction, depth_per_ply >= 1, lead_per_ply >= 1,

@@ -5,7 +5,7 @@ pub use super::endgame::Endgame;
 pub use super::extensions::{SingularExtensions, Threats};
 pub use super::history::{CorrectionHistory, EvaluationHistory};
 pub use super::move_pruning::{Futility, LateMovePruning, StaticExchange};
-pub use super::probcut::StaticTries;
+pub use super::probcut::CheapTries;
 pub use super::pruning::{NullMove, Razoring, ReverseFutility};
 pub use super::quiescence::ThreatSearch;
 pub use super::reductions::{Hindsight, InternalReductions, LateMoveReductions};
@@ -37,7 +37,7 @@ pub struct Tuning<G: Searchable> {
     pub mates: Mates,
     pub mcts: MonteCarlo<G>,
     pub draw_rules: Option<DrawRules<G>>,
-    pub static_tries: Option<StaticTries<G>>,
+    pub cheap_tries: Option<CheapTries<G>>,
     pub reverse_futility: Option<ReverseFutility>,
     pub razoring: Option<Razoring>,
     pub null_move: Option<NullMove<G>>,
@@ -99,7 +99,7 @@ impl<G: Searchable> Tuning<G> {
             mates: Mates::PLAIN,
             mcts,
             draw_rules: None,
-            static_tries: None,
+            cheap_tries: None,
             reverse_futility: None,
             razoring: None,
             null_move: None,

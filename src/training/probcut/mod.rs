@@ -52,7 +52,7 @@ pub struct Design {
     pub endgame: Option<EndgameDesign>,
 }
 
-/// The t of a model's rows.
+/// The t of a model's rows. An endgame's is that of its first certainty.
 #[derive(Clone, Debug)]
 pub struct Thresholds {
     pub checks: f64,

@@ -2,6 +2,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::search::Depth;
+
 /// Holds a weight near zero until it has more samples than this to go by.
 const RIDGE: f64 = 10.0;
 
@@ -9,17 +11,26 @@ const RIDGE: f64 = 10.0;
 pub struct Scales(Vec<(f64, f64)>);
 
 impl Scales {
-    pub fn of<'a>(samples: impl Iterator<Item = &'a [i16]>) -> Self {
-        let (mut sums, mut count) = (Vec::new(), 0.0);
-        for features in samples {
-            sums.resize(features.len(), (0.0, 0.0));
+    /// The samples come with their heights, like beside like. A feature that changes only with the height gets no
+    /// weight: the rows know as much, and above the sampled ones it would run away.
+    pub fn of<'a>(samples: impl Iterator<Item = (Depth, &'a [i16])>) -> Self {
+        let (mut sums, mut count, mut last) = (Vec::new(), 0.0, None);
+        for (height, features) in samples {
+            sums.resize(features.len(), (0.0, 0.0, false));
             count += 1.0;
-            for ((sum, squares), feature) in sums.iter_mut().zip(features.iter().copied().map(f64::from)) {
-                (*sum, *squares) = (*sum + feature, *squares + feature * feature);
+            let beside =
+                last.replace((height, features)).filter(|it| it.0 == height).map_or(features, |it| it.1);
+            for ((sum, squares, varies), (&feature, &other)) in
+                sums.iter_mut().zip(features.iter().zip(beside))
+            {
+                *sum += f64::from(feature);
+                *squares += f64::from(feature).powi(2);
+                *varies |= feature != other;
             }
         }
-        let scale = |(sum, squares): (f64, f64)| {
-            (sum / count, (squares / count - (sum / count).powi(2)).max(0.0).sqrt())
+        let scale = |(sum, squares, varies): (f64, f64, bool)| {
+            let variance = if varies { squares / count - (sum / count).powi(2) } else { 0.0 };
+            (sum / count, variance.max(0.0).sqrt())
         };
         Self(sums.into_iter().map(scale).collect())
     }
@@ -84,4 +95,16 @@ impl<'a> Step<'a> {
 
 pub fn weigh(weights: &[f64], features: &[i16]) -> f64 {
     weights.iter().zip(features).map(|(weight, &feature)| weight * f64::from(feature)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_feature_that_only_tells_the_height_is_left_out() {
+        let samples = [(13, [1, 13, 2]), (13, [1, 13, 4]), (15, [1, 15, 2]), (15, [1, 15, 4])];
+        let scales = Scales::of(samples.iter().map(|(height, features)| (*height, &features[..])));
+        assert_eq!(scales.0, [(1.0, 0.0), (14.0, 0.0), (3.0, 1.0)]);
+    }
 }

@@ -80,6 +80,10 @@ impl Points<'_> {
         })
     }
 
+    fn scales(&self, rows: &[Row]) -> Scales {
+        Scales::of(self.offsets(rows).map(|(row, sample, _)| (row.height, &sample.features[..])))
+    }
+
     /// A line with half of the points above it. Its `sigma` is for now the mean error of a position of no risk.
     fn line(&self, row: Row, risk: &Risk) -> Option<Row> {
         let unshifted = |(sample, (shallow, deep)): (&Sample, (f64, f64))| {
@@ -100,7 +104,7 @@ impl Points<'_> {
         if points.is_empty() {
             return;
         }
-        let scales = Scales::of(points.iter().map(|(_, sample, _)| &sample.features[..]));
+        let scales = self.scales(&fit.rows);
         // In the usual size of an error, so that the ridge means the same in every game.
         let unit = points.iter().map(|(row, ..)| row.sigma).mean();
         let (mut shift, mut centre): (Vec<f64>, _) =
@@ -131,6 +135,7 @@ impl Points<'_> {
         heights.dedup();
         let group_of = |row: &Row| heights.partition_point(|&height| height < row.height.min(top + 1));
         let shift: Vec<f64> = fit.weights.iter().map(|it| it.shift).collect();
+        let scales = self.scales(&fit.rows);
         let tail_on = |side: f64| {
             let errors = self.offsets(&fit.rows).map(|(row, Sample { features, .. }, offset)| Error {
                 size: side * (offset - weigh(&shift, features)) / (row.t * row.sigma),
@@ -138,7 +143,7 @@ impl Points<'_> {
                 group: group_of(row),
                 features,
             });
-            Tail::fit(&errors.collect::<Vec<_>>(), heights.len())
+            Tail::fit(&errors.collect::<Vec<_>>(), &scales, heights.len())
         };
         let [Some(downward), Some(upward)] = [-1.0, 1.0].map(tail_on) else { return };
         for row in &mut fit.rows {

@@ -3,7 +3,7 @@
 use super::regression::Regression;
 use super::{Calibrated, Design, Pairs, Thresholds};
 use crate::search::alphabeta::probcut::Row;
-use crate::search::{Depth, Heuristics};
+use crate::search::{Certainty, Depth, Heuristics};
 
 /// A row with fewer samples is extrapolated, or left out if its try is static.
 pub const MIN_SAMPLES: usize = 60;
@@ -25,7 +25,9 @@ impl RowFitter<'_> {
         let endgame = design.endgame.as_ref().map(|endgame| (&endgame.pairs, endgame.sampled_plies));
         let (mut rows, mut short_stages) = (Vec::new(), Vec::new());
         for (stage, (pairs, sampled_height)) in midgame.chain(endgame).enumerate() {
-            match (Stage { fitter: self, stage, sampled_height }).rows(pairs) {
+            let of_certainty = Certainty::STEPS[0].threshold().filter(|_| stage == G::Heuristics::STAGES);
+            let t = of_certainty.unwrap_or(self.thresholds.in_stage(stage));
+            match (Stage { fitter: self, stage, t, sampled_height }).rows(pairs) {
                 Some(of_stage) => rows.extend(of_stage),
                 None => short_stages.push(stage),
             }
@@ -42,6 +44,7 @@ impl RowFitter<'_> {
 struct Stage<'a> {
     fitter: &'a RowFitter<'a>,
     stage: usize,
+    t: f64,
     /// The samples above it are too few to be fitted row by row.
     sampled_height: Depth,
 }
@@ -50,13 +53,7 @@ impl Stage<'_> {
     fn rows(&self, pairs: &Pairs) -> Option<Vec<Row>> {
         let mut fitted = vec![vec![None; self.sampled_height as usize]; self.sampled_height as usize + 1];
         let mut sampled = |height: Depth, shallow: Depth| {
-            let row = Row {
-                stage: self.stage,
-                height,
-                shallow,
-                t: self.fitter.thresholds.in_stage(self.stage),
-                ..Row::default()
-            };
+            let row = Row { stage: self.stage, height, shallow, t: self.t, ..Row::default() };
             let place: &mut Option<_> = fitted.get_mut(height as usize)?.get_mut(shallow as usize)?;
             *place.get_or_insert_with(|| (self.fitter.fit_row)(row))
         };

@@ -34,12 +34,11 @@ pub struct Tail {
 
 impl Tail {
     /// `None` if there are no errors.
-    pub fn fit(errors: &[Error], groups: usize) -> Option<Self> {
+    pub fn fit(errors: &[Error], scales: &Scales, groups: usize) -> Option<Self> {
         let mut tail = Self { weights: vec![0.0; errors.first()?.features.len()], reach: vec![1.0; groups] };
-        let scales = Scales::of(errors.iter().map(|error| error.features));
         tail.measure_reach(errors);
         for _ in 0..NEWTON_STEPS {
-            tail.improve(errors, &scales);
+            tail.improve(errors, scales);
         }
         tail.measure_reach(errors);
         Some(tail)
@@ -94,7 +93,8 @@ mod tests {
         let errors: Vec<Error> = (features.iter().enumerate())
             .map(|it| Error { size: error(it), share: 0.0668, group: it.0 % 2, features: it.1 })
             .collect();
-        let Tail { weights, reach } = Tail::fit(&errors, 3).unwrap();
+        let scales = Scales::of(errors.iter().map(|error| (1, error.features)));
+        let Tail { weights, reach } = Tail::fit(&errors, &scales, 3).unwrap();
         assert!((weights[0] + 1.0).abs() < 0.05 && (weights[1] - 0.2).abs() < 0.01, "{weights:?}");
         assert!(weights[2].abs() < 0.04, "{weights:?}");
         assert!(

@@ -26,11 +26,11 @@ impl Calibrated for Chess {
             _ => vec![(height - 4) / 2, height / 2],
         });
         match heuristic_pruning {
-            true => Design {
-                linear: Thresholds::new(1.4, &[1.8, 2.1]),
-                position: Thresholds::new(1.4, &[1.8, 1.8, 1.8, 1.8, 1.8]),
-                ..Design::beside_pruning(10)
-            },
+            // A wrong cut is mostly a missed tactic, which costs more than bolder ones would save.
+            true => {
+                let careful = Thresholds::new(2.0, &[2.0; 3]);
+                Design { linear: careful.clone(), position: careful, ..Design::beside_pruning(10) }
+            }
             false => Design { single_height: 4, audited_height: 4, ..Design::without_pruning(pairs, 6) },
         }
     }

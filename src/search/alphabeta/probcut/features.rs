@@ -36,7 +36,8 @@ pub fn magnitude(value: i32, unit: i32) -> u32 {
 }
 
 impl<G: Searchable> Search<'_, G> {
-    #[inline]
+    /// Inlined, so that the features which a game lacks cost nothing to weigh.
+    #[inline(always)]
     pub(super) fn features(&self, node: &Node<G::Move>) -> Features {
         let size = |score: i32| magnitude(score, self.tuning().three_to_one_lead / STEPS_PER_LEAD) as i16;
         let evaluation = node.evaluation.0;

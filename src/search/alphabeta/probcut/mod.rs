@@ -7,7 +7,7 @@ mod plan;
 mod risk;
 mod table;
 
-pub use cheap::{StaticTries, situations};
+pub use cheap::{CheapTries, situations};
 pub use features::{Features, GameFeatures, MAX_GAME_FEATURES, feature_names, game_features, magnitude};
 pub use observer::{Cut, Observer, Visit};
 pub use plan::{Forecast, Mode, Model, Plan};
@@ -51,11 +51,10 @@ impl<G: Searchable> Search<'_, G> {
             (Bound::Upper, node.window.alpha)
         };
         let (score, edge) = if is_solving { Self::on_final_margins(edge, bound) } else { (edge, edge) };
-        let mut features = None;
+        let features = if plan.is_positional() { self.features(node) } else { Features::default() };
         for planned in plan.tries(stage, node.depth) {
             let planned = planned.at(self.endgame_threshold.filter(|_| is_solving));
-            let features = || *features.get_or_insert_with(|| self.features(node));
-            let Some(attempt) = plan.attempt(&planned, edge, bound, features) else { continue };
+            let Some(attempt) = plan.attempt(&planned, edge, bound, || features) else { continue };
             let shallow = self.check(node, attempt.window, attempt.depth)?;
             if attempt.window.bound_of(shallow) == bound && self.announce_cut(stage, node, attempt, shallow) {
                 self.doubts += u64::from(is_solving);

@@ -134,7 +134,7 @@ impl Plan {
     }
 
     /// Only the position model asks for `features`.
-    #[inline]
+    #[inline(always)]
     pub fn forecast(&self, planned: &Try, bound: Bound, features: impl FnOnce() -> Features) -> Forecast {
         let &Try { slope, intercept, sigma_downward, sigma_upward, .. } = planned;
         let sigma = if bound == Bound::Lower { sigma_downward } else { sigma_upward };
@@ -151,7 +151,7 @@ impl Plan {
 
     /// What it takes for the deep value to be probably beyond `score`; `None` where the shallow one would have
     /// to lie outside the scores that the fit saw.
-    #[inline]
+    #[inline(always)]
     pub fn attempt(
         &self,
         planned: &Try,

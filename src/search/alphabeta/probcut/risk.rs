@@ -84,13 +84,13 @@ impl Risk {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn shift(&self, features: &Features) -> f64 {
         weigh(&self.shift, features) as f64 / f64::from(WEIGHT_ONE)
     }
 
     /// The factor on the side to which the deep value must err for a cut at `bound` to be wrong.
-    #[inline]
+    #[inline(always)]
     pub fn against(&self, bound: Bound, features: &Features) -> f64 {
         let weights = if bound == Bound::Lower { &self.downward } else { &self.upward };
         let step = i64::from(WEIGHT_ONE / STEPS_PER_ONE);
