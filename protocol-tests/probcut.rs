@@ -46,6 +46,14 @@ fn a_released_table_and_its_samples_still_open() {
 }
 
 #[test]
+fn each_of_othello_s_certainties_has_the_right_sign_as_often_as_it_says() {
+    let audit = Folder::default().json("audit --game othello --empties 18 --positions 100");
+    let labels = audit["labels"].as_array().unwrap();
+    let holds = |label: &Value| label["right"].as_u64().unwrap() >= label["percent"].as_u64().unwrap();
+    assert!(labels.len() == 4 && labels.iter().all(holds), "{audit}");
+}
+
+#[test]
 fn an_audit_sorts_the_nodes_into_fifths_by_their_risk_and_draws_them() {
     let folder = Folder::default();
     let audit = folder.json("audit --game othello --max-height 3 --cuts 1000 --plot a.svg");
