@@ -32,7 +32,7 @@ struct PlaceValues<const VECTORS: usize>(Box<Aligned<[[[Lanes; VECTORS]; 256]; 8
 impl<const VECTORS: usize> PlaceValues<VECTORS> {
     fn new(shapes: &[Shape], states: usize) -> Self {
         let mut values = Box::new(Aligned([[[[0; LANES]; VECTORS]; 256]; 8]));
-        for (input, squares) in shapes.iter().flat_map(|shape| &shape.images).enumerate() {
+        for (input, squares) in shapes.iter().flat_map(Shape::digits).enumerate() {
             for (place, square) in (0..).zip(squares) {
                 for set in (0..256).filter(|set| set >> (square % 8) & 1 == 1) {
                     values.0[square / 8][set].as_flattened_mut()[input] += states.pow(place) as u16;
@@ -75,7 +75,12 @@ impl Rows {
 
     /// Returns that for each image.
     fn add_shapes(&mut self, shapes: &[Shape], states: usize) -> Vec<u32> {
-        let add = |shape: &Shape| vec![self.add(shape.mirrored_configurations(states)); shape.images.len()];
+        let add = |shape: &Shape| {
+            let first = self.add(shape.mirrored_configurations(states));
+            let filed = self.by_configuration.split_off(first as usize);
+            self.by_configuration.extend(shape.filed_configurations(states).into_iter().map(|it| filed[it]));
+            vec![first; shape.images.len()]
+        };
         shapes.iter().flat_map(add).collect()
     }
 }

@@ -26,6 +26,8 @@ pub struct Shape {
     pub images: Vec<Vec<usize>>,
     /// Where each of its squares goes in its mirror image.
     mirror: Vec<usize>,
+    /// The places of its squares, from the one that is turned most often to the steadiest.
+    by_steadiness: Vec<usize>,
 }
 
 impl Shape {
@@ -42,16 +44,41 @@ impl Shape {
                 Some(_) => {}
             }
         }
-        Self { images, mirror: mirror.unwrap_or_else(|| (0..shape.len()).collect()) }
+        let mut by_steadiness: Vec<usize> = (0..shape.len()).collect();
+        by_steadiness.sort_by_key(|&place| steadiness(shape[place]));
+        Self { images, mirror: mirror.unwrap_or_else(|| (0..shape.len()).collect()), by_steadiness }
     }
 
-    /// The mirror image of each configuration, when a square has so many states.
+    /// The mirror image of each configuration, when a square has so many states. A file numbers the configurations
+    /// with a digit for each square, the first that is named lowest.
     pub fn mirrored_configurations(&self, states: usize) -> Vec<usize> {
-        self.mirror.iter().fold(vec![0], |lower, &place| {
-            let weight = states.pow(place as u32);
-            (0..states).flat_map(|digit| lower.iter().map(move |lower| lower + digit * weight)).collect()
-        })
+        with_digits_at(&self.mirror, states)
     }
+
+    /// Each image's squares in the order of the digits in memory, where the steadiest are highest. The rows that a
+    /// search reads then share cache lines.
+    pub fn digits(&self) -> impl Iterator<Item = Vec<usize>> {
+        self.images.iter().map(|squares| self.by_steadiness.iter().map(|&place| squares[place]).collect())
+    }
+
+    /// A file's number for each configuration in memory.
+    pub fn filed_configurations(&self, states: usize) -> Vec<usize> {
+        with_digits_at(&self.by_steadiness, states)
+    }
+}
+
+/// Each number in turn, with its digits moved to these places.
+fn with_digits_at(places: &[usize], base: usize) -> Vec<usize> {
+    places.iter().fold(vec![0], |lower, &place| {
+        let weight = base.pow(place as u32);
+        (0..base).flat_map(|digit| lower.iter().map(move |lower| lower + digit * weight)).collect()
+    })
+}
+
+/// Squares change the less, the nearer they are to an edge and to a corner. An X-square stays empty for long.
+fn steadiness(square: usize) -> i32 {
+    let [file, row] = [square % 8, square / 8].map(|line| line.min(7 - line) as i32);
+    4 * i32::from((file, row) == (1, 1)) - 3 * file.min(row) - file - row
 }
 
 fn image(square: usize, symmetry: usize) -> usize {

@@ -19,26 +19,30 @@ fn configurations(game: &Othello) -> [u16; INPUTS] {
 
 #[test]
 fn a_shape_s_configuration_has_a_digit_for_each_square() {
+    let of_discs = CLASSIC_SHAPES.iter().chain(&FURTHER_SHAPES).map(|shape| (Shape::named(shape), 3));
+    let shapes: Vec<_> = (of_discs.chain(MOVE_SHAPES.iter().map(|shape| (Shape::named(shape), 6))))
+        .map(|(shape, base)| (shape.filed_configurations(base), shape.images, base))
+        .collect();
     for game in (0..5).flat_map(|seed| random_game(&Othello::default(), 99, seed)) {
         let (Board { own, other }, moves) = (game.board(), game.playable_squares());
         let replies = dispatch!(Level::new(), simd => game.board().swapped().moves(simd));
-        let digit = |square: usize, base: u16| match [own, other, moves, replies].map(|set| set >> square & 1)
-        {
-            [1, ..] => 1,
-            [_, 1, ..] => 2,
-            [.., 1, 0] if base == 6 => 3,
-            [.., 0, 1] if base == 6 => 4,
-            [.., 1, 1] if base == 6 => 5,
-            _ => 0,
-        };
-        let of_discs = CLASSIC_SHAPES.iter().chain(&FURTHER_SHAPES).map(|shape| (shape, 3));
-        let mut plain = Vec::new();
-        for (shape, base) in of_discs.chain(MOVE_SHAPES.iter().map(|shape| (shape, 6))) {
-            let number =
-                |image: &Vec<_>| image.iter().rfold(0, |sum, &square| sum * base + digit(square, base));
-            plain.extend(Shape::named(shape).images.iter().map(number));
+        let digit =
+            |square: usize, base: usize| match [own, other, moves, replies].map(|set| set >> square & 1) {
+                [1, ..] => 1,
+                [_, 1, ..] => 2,
+                [.., 1, 0] if base == 6 => 3,
+                [.., 0, 1] if base == 6 => 4,
+                [.., 1, 1] if base == 6 => 5,
+                _ => 0,
+            };
+        let mut in_memory = configurations(&game).into_iter();
+        for (filed, images, base) in &shapes {
+            for (image, configuration) in images.iter().zip(&mut in_memory) {
+                let plain = image.iter().rfold(0, |sum, &square| sum * base + digit(square, *base));
+                assert_eq!(filed[usize::from(configuration)], plain);
+            }
         }
-        assert_eq!(configurations(&game)[..INPUTS - COUNTS], plain);
+        assert_eq!(in_memory.len(), COUNTS);
     }
 }
 
