@@ -57,7 +57,8 @@ pub fn endgame_reply_cost(empties: u32) -> i32 {
 /// every move will probably be searched, so their order matters little.
 pub fn probe_depth(height: Depth, is_solving: bool, shortfall: i32) -> Option<Depth> {
     if is_solving {
-        Some(((height - 17) / 2 - (shortfall - 7 * DISC).max(0) / (4 * DISC)).max(0))
+        (height > SOLVER_EMPTIES as Depth + 1 || shortfall <= 4 * DISC)
+            .then(|| ((height - 17) / 2 - (shortfall - 7 * DISC).max(0) / (4 * DISC)).max(0))
     } else {
         (height >= if shortfall > 0 { 7 } else { 4 }).then(|| ((height - 6) / 3).max(0))
     }

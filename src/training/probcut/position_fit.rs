@@ -137,11 +137,12 @@ impl Points<'_> {
         let shift: Vec<f64> = fit.weights.iter().map(|it| it.shift).collect();
         let scales = self.scales(&fit.rows);
         let tail_on = |side: f64| {
-            let errors = self.offsets(&fit.rows).map(|(row, Sample { features, .. }, offset)| Error {
-                size: side * (offset - weigh(&shift, features)) / (row.t * row.sigma),
+            let errors = self.offsets(&fit.rows).map(|(row, sample, offset)| Error {
+                size: side * (offset - weigh(&shift, &sample.features)) / (row.t * row.sigma),
                 share: tail_share(row.t),
                 group: group_of(row),
-                features,
+                node: std::ptr::from_ref(sample).addr(),
+                features: &sample.features,
             });
             Tail::fit(&errors.collect::<Vec<_>>(), &scales, heights.len())
         };

@@ -1,5 +1,7 @@
 //! Which rows a model has, and how those without samples follow from the others.
 
+use statrs::statistics::Statistics;
+
 use super::regression::Regression;
 use super::{Calibrated, Design, Pairs, Thresholds};
 use crate::search::alphabeta::probcut::Row;
@@ -7,6 +9,10 @@ use crate::search::{Certainty, Depth, Heuristics};
 
 /// A row with fewer samples is extrapolated, or left out if its try is static.
 pub const MIN_SAMPLES: usize = 60;
+/// An extrapolated row is the mean of as many sampled ones as have this many samples together. From a single thin
+/// row it would take that row's luck to every height above.
+const POOLED_SAMPLES: usize = 450;
+const MAX_POOLED_ROWS: usize = 3;
 /// σ grows as a power of the plies between the two searches: at most as a random walk's does.
 const MAX_GROWTH: f64 = 0.5;
 
@@ -63,7 +69,7 @@ impl Stage<'_> {
         pairs.iter().map(row).collect()
     }
 
-    /// Takes the highest sampled pair of the same proportions, and widens its σ for the longer gap.
+    /// Takes the highest sampled pairs of the same proportions, and widens their σ for the longer gap.
     fn extrapolated(
         &self,
         height: Depth,
@@ -71,11 +77,16 @@ impl Stage<'_> {
         sampled: &mut impl FnMut(Depth, Depth) -> Option<Row>,
     ) -> Option<Row> {
         let period = self.fitter.design.parity_period;
-        let model = (1..height).rev().filter(|lower| (height - lower) % period == 0).find_map(|lower| {
+        let mut models: Vec<Row> = Vec::new();
+        for lower in (1..height).rev().filter(|lower| (height - lower) % period == 0) {
             let scaled = shallow * lower / height;
             let scaled = scaled + (shallow - scaled) % period;
-            if scaled < lower { sampled(lower, scaled) } else { None }
-        })?;
+            let samples: usize = models.iter().map(|row| row.samples).sum();
+            if scaled < lower && samples < POOLED_SAMPLES && models.len() < MAX_POOLED_ROWS {
+                models.extend(sampled(lower, scaled));
+            }
+        }
+        let &model = models.first()?;
         // The power of the gap by which σ has grown on the way to the model's height.
         let heights = (model.shallow + 1..=model.height).rev().step_by(period as usize);
         let logs: Vec<_> = heights
@@ -84,8 +95,9 @@ impl Stage<'_> {
             .collect();
         let growth =
             Regression::least_squares(&logs).map_or(MAX_GROWTH, |line| line.slope.clamp(0.0, MAX_GROWTH));
-        let gap_ratio = f64::from(height - shallow) / f64::from(model.height - model.shallow);
-        let sigma = model.sigma * gap_ratio.max(1.0).powf(growth);
-        Some(Row { height, shallow, sigma, r: 0.0, samples: 0, extrapolated: true, ..model })
+        let gap_ratio = |row: &Row| f64::from(height - shallow) / f64::from(row.height - row.shallow);
+        let sigma = models.iter().map(|row| row.sigma * gap_ratio(row).max(1.0).powf(growth)).mean();
+        let (a, b) = (models.iter().map(|row| row.a).mean(), models.iter().map(|row| row.b).mean());
+        Some(Row { height, shallow, a, b, sigma, r: 0.0, samples: 0, extrapolated: true, ..model })
     }
 }

@@ -2,6 +2,8 @@
 //! the promised share of errors exceeds, and does so along every feature and in every group. A likelihood would
 //! fit the common small errors instead, which no cut is ever wrong by.
 
+use std::collections::BTreeMap;
+
 use statrs::statistics::{Data, OrderStatistics};
 
 use super::newton::{Scales, Step, weigh};
@@ -12,6 +14,8 @@ const NEWTON_STEPS: usize = 12;
 const MAX_STEP: f64 = 0.3;
 /// A group with fewer errors beyond its bound takes the reach of the group before it.
 const MIN_IN_TAIL: f64 = 5.0;
+/// The group before counts for as much as so many nodes in a group's own tail.
+const PRIOR_IN_TAIL: f64 = 20.0;
 /// For a group in which hardly an error lies on this side at all.
 const MIN_REACH: f64 = 0.05;
 
@@ -21,6 +25,8 @@ pub struct Error<'a> {
     /// The chance that it is to have of exceeding its bound.
     pub share: f64,
     pub group: usize,
+    /// Errors of the same node rise and fall together, and are evidence only once.
+    pub node: usize,
     /// The first is always 1.
     pub features: &'a [i16],
 }
@@ -41,7 +47,19 @@ impl Tail {
             tail.improve(errors, scales);
         }
         tail.measure_reach(errors);
+        tail.smooth_reach(errors);
         Some(tail)
+    }
+
+    /// A quantile of few nodes is mostly luck, so each group's leans on that of the group before it.
+    fn smooth_reach(&mut self, errors: &[Error]) {
+        for group in 1..self.reach.len() {
+            let own = errors.iter().filter(|error| error.group == group);
+            let shares: BTreeMap<usize, f64> = own.map(|error| (error.node, error.share)).collect();
+            let in_tail: f64 = shares.values().sum();
+            let (before, trust) = (self.reach[group - 1], in_tail / (in_tail + PRIOR_IN_TAIL));
+            self.reach[group] = before * (self.reach[group] / before).powf(trust);
+        }
     }
 
     /// Moves each group's bound onto its quantile.
@@ -62,7 +80,7 @@ impl Tail {
 
     fn improve(&mut self, errors: &[Error], scales: &Scales) {
         let mut step = Step::new(scales, self.reach.len());
-        for &Error { size, share, group, features } in errors {
+        for &Error { size, share, group, features, .. } in errors {
             let excess = (size.max(0.0) / self.reach[group]).ln() - weigh(&self.weights, features);
             let beyond = 1.0 / (1.0 + (-excess / SOFTNESS).exp());
             step.add(features, group, beyond - share, beyond * (1.0 - beyond) / SOFTNESS);
@@ -91,7 +109,7 @@ mod tests {
             sigma * Normal::standard().inverse_cdf(rand::distr::Open01.sample(&mut rng))
         };
         let errors: Vec<Error> = (features.iter().enumerate())
-            .map(|it| Error { size: error(it), share: 0.0668, group: it.0 % 2, features: it.1 })
+            .map(|it| Error { size: error(it), share: 0.0668, group: it.0 % 2, node: it.0, features: it.1 })
             .collect();
         let scales = Scales::of(errors.iter().map(|error| (1, error.features)));
         let Tail { weights, reach } = Tail::fit(&errors, &scales, 3).unwrap();
@@ -101,5 +119,14 @@ mod tests {
             (reach[0] - 1.5).abs() < 0.06 && (reach[1] - 4.5).abs() < 0.18 && reach[2] == reach[1],
             "{reach:?}"
         );
+    }
+
+    #[test]
+    fn a_group_of_few_nodes_leans_on_the_one_before_however_many_errors_each_node_has() {
+        let error =
+            |index: usize| Error { size: 4.0, share: 0.1, group: 1, node: index % 200, features: &[1] };
+        let mut tail = Tail { weights: vec![0.0], reach: vec![1.0, 4.0] };
+        tail.smooth_reach(&(0..2000).map(error).collect::<Vec<_>>());
+        assert!((tail.reach[1] - 2.0).abs() < 1e-9, "{:?}", tail.reach);
     }
 }

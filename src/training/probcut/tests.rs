@@ -78,6 +78,16 @@ fn rows_beyond_the_samples_are_marked_and_wider() {
 }
 
 #[test]
+fn a_row_beyond_thin_ones_is_their_mean() {
+    let sample = |index: i32| {
+        let scores = [0, 0, 30, 60, 120].map(|rise| index % 101 * 5 + rise).into();
+        Sample { stage: (index % 3) as usize, scores, ..Sample::default() }
+    };
+    let intercept = |count| fit(&vec![(0..3 * count).map(sample).collect(); 2]).0.fits[0].rows[1].b.round();
+    assert_eq!([500, 300, 100].map(intercept), [120.0, 90.0, 70.0]);
+}
+
+#[test]
 fn a_stage_with_too_few_samples_gets_no_rows_and_not_a_guess() {
     let (table, short_stages) = fit(&vec![drifting_samples(), drifting_samples()[..30].to_vec()]);
     assert_eq!((table.fits[1].rows.len(), short_stages), (0, [0, 1, 2].into()));

@@ -9,7 +9,9 @@ use crate::game::{Outcome, Score};
 use crate::games::othello::solver::Solver;
 use crate::games::othello::{Board, DISC, Square};
 use crate::search::conformance::{self, search};
-use crate::search::{Certainty, Depth, Evaluator, Limits, Pool, Report, Request, Supervisor, Unsupervised};
+use crate::search::{
+    Certainty, Clock, Depth, Evaluator, Limits, Pool, Report, Request, Supervisor, Unsupervised,
+};
 
 fn assets() -> Assets<Othello> {
     Assets::load(&Options::default()).unwrap()
@@ -207,10 +209,16 @@ fn an_endgame_widens_through_rising_certainty() {
             self.0.push(report.certainty);
         }
     }
-    let mut steps = Steps(Vec::new());
-    reckless_pool().search(&with_empties(16, 1)[0], &Limits::depth(60).into(), &mut steps);
-    steps.0.dedup();
-    assert_eq!(steps.0, [&[Certainty::Estimate][..], &Certainty::STEPS].concat());
+    let steps = |limits: Limits| {
+        let mut steps = Steps(Vec::new());
+        reckless_pool().search(&with_empties(16, 1)[0], &limits.into(), &mut steps);
+        steps.0.dedup();
+        steps.0
+    };
+    assert_eq!(steps(Limits::depth(60)), [&[Certainty::Estimate][..], &Certainty::STEPS].concat());
+    let clock = Clock { remaining: Duration::from_secs(36_000), ..Clock::default() };
+    let on_a_clock = steps(Limits { clock: Some(clock), ..Limits::default() });
+    assert_eq!(on_a_clock[1..4], [Certainty::Probable(84), Certainty::Probable(93), Certainty::Outcome]);
 }
 
 #[test]

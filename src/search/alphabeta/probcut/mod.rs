@@ -41,7 +41,8 @@ impl<G: Searchable> Search<'_, G> {
         if self.selectivity.is_heuristic() {
             return self.cheap_tries(node, stage);
         }
-        if is_solving && self.endgame_threshold.is_none() {
+        let tries = plan.tries(stage, node.depth);
+        if tries.is_empty() || is_solving && self.endgame_threshold.is_none() {
             return Ok(None);
         }
         // The evaluation says which side of the window is worth a probe.
@@ -52,7 +53,7 @@ impl<G: Searchable> Search<'_, G> {
         };
         let (score, edge) = if is_solving { Self::on_final_margins(edge, bound) } else { (edge, edge) };
         let features = if plan.is_positional() { self.features(node) } else { Features::default() };
-        for planned in plan.tries(stage, node.depth) {
+        for planned in tries {
             let planned = planned.at(self.endgame_threshold.filter(|_| is_solving));
             let Some(attempt) = plan.attempt(&planned, edge, bound, || features) else { continue };
             let shallow = self.check(node, attempt.window, attempt.depth)?;
