@@ -117,7 +117,7 @@ fn killed_runs_resume_to_the_same_data_and_weights_which_the_engine_then_uses() 
     folder.text("datagen --set EvalFile=net.nnue --nodes 30 --games 300 -o own");
     folder.text("fit-wdl own --set EvalFile=net.nnue -o net.nnue");
     assert!(!same("straight.nnue", "net.nnue"));
-    let (status, _, warnings) = folder.run("bench --depth 3 --set EvalFile=net.nnue");
+    let (status, _, warnings) = folder.run("bench --depth 3 --set ProbCut=multi --set EvalFile=net.nnue");
     assert!(status == 0 && warnings.contains(summary["evaluation"].as_str().unwrap()), "{warnings}");
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Plays Sigmacut against itself, or against another build, through fastchess or cutechess-cli.
 
-Example: scripts/selfplay.py --referee ~/fastchess --openings book.epd --base-set ProbCut=off
+Example: scripts/selfplay.py --referee ~/fastchess --openings book.epd --base-set NullMove=false
 """
 
 import argparse

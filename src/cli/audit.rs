@@ -45,7 +45,7 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable + Calibrated>(self, common: &Common) -> Result<()> {
-        let options = common.options()?;
+        let options = common.options()?.with_probcut();
         let assets = load_assets::<G>(&options)?;
         let audit = Audit::<G> {
             start: options.variant.start(),

@@ -53,7 +53,7 @@ impl Survey<'_> {
         })?];
         for (name, heuristic_pruning, probcut) in SEARCHES {
             let mut options = options.clone();
-            (options.heuristic_pruning, options.probcut) = (heuristic_pruning, probcut);
+            (options.heuristic_pruning, options.probcut) = (heuristic_pruning, Some(probcut));
             let mut pool = assets.pool(&options)?;
             growths.push(self.measure(name, |depth| {
                 let tally = bench::run(&mut pool, depth, &mut || true).expect("nothing stops it");

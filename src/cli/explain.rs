@@ -29,7 +29,8 @@ pub struct Args {
 
 impl Args {
     pub fn run<G: Playable + Calibrated>(self, common: &Common) -> Result<()> {
-        let (mut options, game) = (common.options()?, common.position::<G>(self.position.as_deref())?);
+        let mut options = common.options()?.with_probcut();
+        let game = common.position::<G>(self.position.as_deref())?;
         if game.count_moves() == 0 {
             bail!(Usage("--position: the game is over".into()));
         }

@@ -81,11 +81,15 @@ impl<G: Playable> Assets<G> {
         self.table.fit(options.heuristic_pruning && G::Heuristics::TECHNIQUES.prunes())
     }
 
+    fn probcut_mode(options: &Options) -> Mode {
+        options.probcut_mode(G::Heuristics::TUNING.cheap_tries.is_none_or(|tries| tries.gain_in_play))
+    }
+
     pub fn settings(&self, options: &Options) -> Settings {
         let plan = self.fit(options).map(|fit| {
             Plan::new(
                 fit,
-                options.probcut,
+                Self::probcut_mode(options),
                 options.probcut_model,
                 options.probcut_threshold(),
                 &feature_names::<G>(),
@@ -110,7 +114,7 @@ impl<G: Playable> Assets<G> {
 
     /// Why ProbCut cannot keep its promised error rate under these options, if it cannot.
     pub fn misfit(&self, options: &Options) -> Option<String> {
-        if options.probcut == Mode::Off {
+        if Self::probcut_mode(options) == Mode::Off {
             return None;
         }
         let loaded = ProbCutTable::hash_text(self.evaluator.hash());
@@ -145,7 +149,7 @@ mod tests {
 
     #[test]
     fn the_embedded_table_fits_the_embedded_weights() {
-        let mut options = Options::default();
+        let mut options = Options::default().with_probcut();
         let (chess, othello) =
             (Assets::<Chess>::load(&options).unwrap(), Assets::<Othello>::load(&options).unwrap());
         let mut gomoku = Assets::<Gomoku>::load(&options).unwrap();
@@ -161,11 +165,35 @@ mod tests {
 
     #[test]
     fn other_weights_are_a_misfit_unless_probcut_is_off() {
-        let mut options = Options::default();
+        let mut options = Options::default().with_probcut();
         let assets =
             Assets { evaluator: Nnue::new(Network::material()), ..Assets::<Chess>::load(&options).unwrap() };
         assert!(assets.misfit(&options).unwrap().contains("does not match the evaluation"));
-        options.probcut = Mode::Off;
+        options.probcut = Some(Mode::Off);
         assert_eq!(assets.misfit(&options), None);
+    }
+
+    fn cuts<G: Playable>(settings: &[(&str, &str)]) -> bool {
+        let mut options = Options::default();
+        let assets = Assets::<G>::load(&options).unwrap();
+        for (name, value) in settings {
+            options.set(name, value).unwrap();
+        }
+        assets.settings(&options).probcut.threshold().is_some()
+    }
+
+    #[test]
+    fn probcut_is_on_where_it_gains_and_for_whoever_adjusts_it() {
+        assert!(cuts::<Othello>(&[]) && cuts::<Gomoku>(&[]) && !cuts::<Chess>(&[]));
+        assert!(!cuts::<Chess>(&[("ProbCut", "multi"), ("ProbCut", "auto"), ("ProbCutThreshold", "0")]));
+        for setting in [
+            ("HeuristicPruning", "false"),
+            ("ProbCutFile", "my.toml"),
+            ("ProbCutModel", "linear"),
+            ("ProbCutThreshold", "150"),
+        ] {
+            assert!(cuts::<Chess>(&[setting]), "{setting:?}");
+            assert!(!cuts::<Chess>(&[setting, ("ProbCut", "off")]), "{setting:?}");
+        }
     }
 }

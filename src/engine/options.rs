@@ -38,7 +38,8 @@ pub struct Options {
     pub is_book_chosen: bool,
     pub book_file: String,
     pub book_variety: u64,
-    pub probcut: Mode,
+    /// `None` leaves it to the game.
+    pub probcut: Option<Mode>,
     pub probcut_model: Model,
     probcut_threshold: u64,
     pub heuristic_pruning: bool,
@@ -73,7 +74,7 @@ impl Default for Options {
             is_book_chosen: false,
             book_file: String::new(),
             book_variety: USUAL_VARIETY,
-            probcut: Mode::Multi,
+            probcut: None,
             probcut_model: Model::Position,
             probcut_threshold: 0,
             heuristic_pruning: true,
@@ -145,8 +146,8 @@ enum Field {
 
 const SEARCHERS: [(&str, Algorithm); 3] =
     [("alphabeta", Algorithm::AlphaBeta), ("mcts", Algorithm::Mcts), ("uct", Algorithm::Uct)];
-const PROBCUT_MODES: [(&str, Mode); 3] =
-    [("multi", Mode::Multi), ("single", Mode::Single), ("off", Mode::Off)];
+const PROBCUT_MODES: [(&str, Option<Mode>); 4] =
+    [("auto", None), ("multi", Some(Mode::Multi)), ("single", Some(Mode::Single)), ("off", Some(Mode::Off))];
 const PROBCUT_MODELS: [(&str, Model); 2] = [("position", Model::Position), ("linear", Model::Linear)];
 
 fn choice<T: PartialEq>(named: &[(&'static str, T)], chosen: T) -> Value {
@@ -237,6 +238,20 @@ impl Options {
 
     pub fn techniques(&self) -> Techniques {
         self.switches.with_heuristic_pruning(self.heuristic_pruning)
+    }
+
+    /// Whoever gives ProbCut a table, a model or a t means to use it, even where it does not gain.
+    pub fn probcut_mode(&self, gains_beside_heuristic_pruning: bool) -> Mode {
+        let is_adjusted = !self.probcut_file.is_empty()
+            || self.probcut_model != Model::Position
+            || self.probcut_threshold > 0;
+        let is_wanted = gains_beside_heuristic_pruning || !self.heuristic_pruning || is_adjusted;
+        self.probcut.unwrap_or(if is_wanted { Mode::Multi } else { Mode::Off })
+    }
+
+    /// For the tools that study ProbCut: it is on unless it was turned off by name.
+    pub fn with_probcut(self) -> Self {
+        Self { probcut: self.probcut.or(Some(Mode::Multi)), ..self }
     }
 
     /// The t that replaces the table's own.

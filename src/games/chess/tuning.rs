@@ -15,6 +15,7 @@ pub const SEARCH: Tuning<Chess> = Tuning {
         key_with_past: Chess::key_with_past,
     }),
     cheap_tries: Some(CheapTries {
+        gain_in_play: false,
         max_static_height: 3,
         cuts_towards_alpha: false,
         situations: 4,

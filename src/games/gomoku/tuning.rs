@@ -11,6 +11,7 @@ pub const SEARCH: Tuning<Gomoku> = Tuning {
     blends_cutoffs: true,
     mates: Mates { shortest_within: None, sweeps: &[], hopeless_score: Some(MAX_SCORE + 500) },
     cheap_tries: Some(CheapTries {
+        gain_in_play: true,
         max_static_height: 5,
         cuts_towards_alpha: true,
         situations: 1,

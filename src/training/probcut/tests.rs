@@ -14,7 +14,7 @@ use crate::search::alphabeta::probcut::{ProbCutTable, Row, feature_names};
 
 /// Audits the embedded table with each σ multiplied by `factor`.
 fn audit<G: Calibrated + Playable>(heuristic_pruning: bool, max_height: Depth, factor: f64) -> Findings {
-    let mut options = Options::default();
+    let mut options = Options::default().with_probcut();
     options.heuristic_pruning = heuristic_pruning;
     let mut assets = Assets::<G>::load(&options).unwrap();
     for fit in &mut assets.table.fits {

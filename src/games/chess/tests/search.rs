@@ -26,7 +26,7 @@ fn nodes(count: u64) -> Limits {
 #[test]
 fn exact_search_equals_negamax() {
     let (assets, games) = (assets(), random_positions(8, 23));
-    let selective = assets.settings(&Options::default());
+    let selective = assets.settings(&Options::default().with_probcut());
     conformance::exact_search_equals_negamax(&assets.evaluator, &selective, &games, 3);
     let endings = ["8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -", "8/1p3k2/8/8/3n4/8/5PP1/6K1 b - -"].map(at);
     conformance::exact_search_equals_negamax(&assets.evaluator, &selective, &endings, 5);
@@ -115,7 +115,7 @@ fn every_switch_changes_the_search() {
 fn probcut_saves_nodes_and_multi_probcut_saves_more() {
     let count = |probcut| {
         let mut options = Options::default();
-        (options.probcut, options.heuristic_pruning) = (probcut, false);
+        (options.probcut, options.heuristic_pruning) = (Some(probcut), false);
         let mut pool = assets().pool(&options).unwrap();
         starts().iter().map(|game| search(&mut pool, game, Limits::depth(6)).nodes).sum::<u64>()
     };

@@ -17,6 +17,8 @@ const MIN_PLIES_SAVED: Depth = 3;
 const SITUATIONS_OF_SEARCH: usize = 4;
 
 pub struct CheapTries<G: Searchable> {
+    /// Whether matches favour them. If not, they are made only on request.
+    pub gain_in_play: bool,
     /// Of the static tries, which are reverse futility with a fitted margin.
     pub max_static_height: Depth,
     /// A stored upper bound may cut too. That does harm in a game of sacrifices, which look bad to every
