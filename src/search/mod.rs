@@ -19,7 +19,7 @@ pub use hooks::{
 };
 pub use limits::{Clock, Limits};
 pub use mcts::Algorithm;
-pub use memory::{prefetch, reserve as reserve_memory};
+pub use memory::reserve as reserve_memory;
 pub use pool::{Pool, Request};
 pub use report::{Line, Order, Report, Supervisor, Unsupervised};
 pub use window::{Bound, Window};

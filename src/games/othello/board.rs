@@ -1,12 +1,12 @@
 //! Two bitboards, with a1 as bit 0 and h8 as bit 63. Moves and flips run in four directions at once.
 
+use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
+
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
 pub const CORNERS: u64 = 0x8100_0000_0000_0081;
-/// The squares next to a corner, which give it away.
-pub const BY_CORNERS: u64 = 0x42c3_0000_0000_c342;
-/// Of those, the ones on a diagonal.
+/// The squares diagonally next to a corner, which give it away.
 pub const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 pub const QUADRANTS: [u64; 4] = [0x0f0f_0f0f, 0xf0f0_f0f0, 0x0f0f_0f0f << 32, 0xf0f0_f0f0 << 32];
 pub const FILE_A: u64 = 0x0101_0101_0101_0101;
@@ -65,6 +65,18 @@ pub fn squares(mut bits: u64) -> impl Iterator<Item = usize> {
 pub fn neighbours(squares: u64) -> [u64; 8] {
     let (east, west) = (squares << 1 & !FILE_A, squares >> 1 & !FILE_H);
     [east, west, squares << 8, squares >> 8, east << 8, east >> 8, west << 8, west >> 8]
+}
+
+/// The squares with no neighbour among `squares`, on one board or on one in each lane. Empty squares that lie away
+/// from all others are called holes.
+#[inline(always)]
+pub fn away_from<B>(squares: B) -> B
+where
+    B: Copy + Not<Output = B> + BitOr<Output = B> + BitAnd<u64, Output = B>,
+    B: Shl<u32, Output = B> + Shr<u32, Output = B>,
+{
+    let beside = (squares << 1 & !FILE_A) | (squares >> 1 & !FILE_H);
+    !(beside | (beside | squares) << 8 | (beside | squares) >> 8)
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use fearless_simd::{Simd, dispatch};
 
-use super::board::{Board, CORNERS, neighbours, squares};
+use super::board::{Board, CORNERS, away_from, squares};
 use super::evaluation::PatternNet;
 use super::heuristics::OthelloHeuristics;
 use super::stability::opponent_stable;
@@ -23,11 +23,12 @@ fn weighted_mobility(moves: u64) -> i32 {
 /// What counts against a move into `child` because its proof would be large, in the units of a score.
 #[inline(always)]
 fn effort_to_solve<S: Simd>(simd: S, child: Board, replies: u64) -> i32 {
-    let beside = |squares: u64| neighbours(squares).into_iter().fold(0, |all, some| all | some);
     let (count, empty) = (|squares: u64| squares.count_ones() as i32, child.empty_squares());
     tuning::endgame_reply_cost(child.empties()) * weighted_mobility(replies)
-        + tuning::HOLE_COST * count(replies & !beside(empty))
-        + tuning::POTENTIAL_REPLY_COST * count(empty & beside(child.other))
+        + tuning::HOLE_COST * count(replies & away_from(empty))
+        + tuning::POTENTIAL_REPLY_COST * count(empty & !away_from(child.other))
+        + tuning::CORNER_COST * count(replies & CORNERS)
+        + tuning::DISC_COST * count(child.other)
         - tuning::STABLE_DISC_WORTH * count(opponent_stable(simd, child))
 }
 

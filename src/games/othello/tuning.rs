@@ -32,18 +32,18 @@ const MCTS: MonteCarlo<Othello> = MonteCarlo {
 
 /// The solver takes over from the shared search at this many empty squares.
 pub const SOLVER_EMPTIES: u32 = 12;
-/// From here up, the solver sorts its moves.
+/// From here up, the solver sorts its moves and keeps a table.
 pub const SORTING_EMPTIES: u32 = 6;
-/// From here up, it keeps a table.
-pub const REMEMBERING_EMPTIES: u32 = 7;
-/// From here up, it looks for a child that is known to be good enough before it searches any.
+/// From here up, it asks that table for a child that is good enough before it searches any.
 pub const LOOKING_AHEAD_EMPTIES: u32 = 9;
 
 /// What each of the opponent's replies counts against a move, in the units of a score.
 pub const REPLY_COST: i32 = 100;
-/// In an endgame, so does a reply with no empty neighbour, and an empty square beside the mover's discs.
+/// In an endgame, so does a reply in a hole or a corner, an empty square beside the mover's discs, and each disc.
 pub const HOLE_COST: i32 = 100;
+pub const CORNER_COST: i32 = 100;
 pub const POTENTIAL_REPLY_COST: i32 = 60;
+pub const DISC_COST: i32 = 40;
 pub const STABLE_DISC_WORTH: i32 = 70;
 /// Below this height, moves are ordered by their history alone.
 pub const MOBILITY_MIN_HEIGHT: Depth = 2;

@@ -2,14 +2,14 @@
 //! With a direction in each lane instead, every step would wait for the lanes to be joined.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::{u8x32, u64x4};
 
-use crate::games::othello::board::{END_ROWS, FILE_A, FILE_H, INNER_FILES};
+use crate::games::othello::board::{END_ROWS, FILE_A, FILE_H, INNER_FILES, away_from};
 
 pub const LANES: usize = 4;
 const BORDER: u64 = !INNER_FILES | END_ROWS;
 /// How many squares stability spreads in one move. The next moves make up the rest.
-const STABILITY_ROUNDS: usize = 5;
+const STABILITY_ROUNDS: usize = 3;
 
 /// Of each child, the discs of the side that is then to move, and the others.
 pub struct Children<S: Simd> {
@@ -37,7 +37,8 @@ impl<S: Simd> Children<S> {
     #[inline(always)]
     pub fn stable(&self, known: u64) -> u64x4<S> {
         let empty = self.empty();
-        let across = !in_line_with::<S, 1>(empty, !FILE_A, !FILE_H) | !INNER_FILES;
+        let full_rows: u64x4<S> = empty.bitcast::<u8x32<S>>().simd_eq(0).to_vector().bitcast();
+        let across = full_rows | !INNER_FILES;
         let down = !in_line_with::<S, 8>(empty, !0, !0) | END_ROWS;
         let falling = !in_line_with::<S, 9>(empty, !FILE_A, !FILE_H) | BORDER;
         let rising = !in_line_with::<S, 7>(empty, !FILE_H, !FILE_A) | BORDER;
@@ -52,12 +53,9 @@ impl<S: Simd> Children<S> {
         stable | known
     }
 
-    /// The empty squares with no empty neighbour.
     #[inline(always)]
     pub fn holes(&self) -> u64x4<S> {
-        let empty = self.empty();
-        let beside = (empty << 1 & !FILE_A) | (empty >> 1 & !FILE_H);
-        !(beside | (beside | empty) << 8 | (beside | empty) >> 8)
+        away_from(self.empty())
     }
 }
 

@@ -7,45 +7,44 @@ use std::hint::select_unpredictable;
 use fearless_simd::Simd;
 
 use super::last_move::last_move;
-use super::{NO_MOVE, Run, Terrain, quadrant_of};
+use super::{NO_MOVE, Run};
 use crate::games::othello::Board;
-use crate::games::othello::board::{BY_CORNERS, CORNERS};
+use crate::games::othello::board::{CORNERS, away_from};
 
 impl<S: Simd> Run<'_, S> {
-    pub(super) fn by_parity(&mut self, board: Board, mut moves: u64, alpha: i32, terrain: Terrain) -> i32 {
+    pub(super) fn holes_first(&mut self, board: Board, mut moves: u64, alpha: i32, stable: u64) -> i32 {
         self.simd.vectorize(
             #[inline(always)]
             || {
                 let mut best = NO_MOVE;
                 while moves != 0 && best <= alpha {
-                    let square = most_promising(moves, terrain.odd);
+                    let square = most_promising(moves, board.empty_squares());
                     moves ^= 1 << square;
                     let child = board.after(square, board.flips(self.simd, square));
-                    let terrain = Terrain { odd: terrain.odd ^ quadrant_of(square), ..terrain };
                     self.nodes += 1;
-                    best = best.max(-self.search(child, None, -alpha - 1, terrain));
+                    best = best.max(-self.search(child, None, -alpha - 1, stable));
                 }
                 best
             },
         )
     }
 
-    pub(super) fn last_four(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+    pub(super) fn last_four(&mut self, board: Board, alpha: i32) -> i32 {
         self.simd.vectorize(
             #[inline(always)]
-            || self.last::<4>(board, alpha, odd),
+            || self.last::<4>(board, alpha),
         )
     }
 
-    fn last_three(&mut self, board: Board, alpha: i32, odd: u64) -> i32 {
+    fn last_three(&mut self, board: Board, alpha: i32) -> i32 {
         self.simd.vectorize(
             #[inline(always)]
-            || self.last::<3>(board, alpha, odd),
+            || self.last::<3>(board, alpha),
         )
     }
 
     #[inline(always)]
-    fn last<const EMPTIES: usize>(&mut self, mut board: Board, mut alpha: i32, odd: u64) -> i32 {
+    fn last<const EMPTIES: usize>(&mut self, mut board: Board, mut alpha: i32) -> i32 {
         let (empty, mut sign) = (board.empty_squares(), 1);
         loop {
             let (mut flips, mut moves, mut rest) = ([0; 4], 0, empty);
@@ -57,13 +56,13 @@ impl<S: Simd> Run<'_, S> {
             }
             let mut best = NO_MOVE;
             while moves != 0 {
-                let square = most_promising(moves, odd);
+                let square = most_promising(moves, empty);
                 moves ^= 1 << square;
                 let child =
                     board.after(square, flips[(empty & ((1 << square) - 1)).count_ones() as usize % 4]);
                 self.nodes += 1;
                 best = best.max(-match EMPTIES {
-                    4 => self.last_three(child, -alpha - 1, odd ^ quadrant_of(square)),
+                    4 => self.last_three(child, -alpha - 1),
                     _ => self.last_two(child),
                 });
                 if best > alpha {
@@ -101,9 +100,10 @@ impl<S: Simd> Run<'_, S> {
     }
 }
 
-/// In an odd quadrant if there is one, and there a corner rather than its neighbours.
-fn most_promising(moves: u64, odd: u64) -> usize {
-    preferring(preferring(preferring(moves, odd), !BY_CORNERS), CORNERS).trailing_zeros() as usize % 64
+/// A hole, where the mover has the last word, and else a corner. That saves more nodes than the quadrants' parity.
+#[inline(always)]
+fn most_promising(moves: u64, empty: u64) -> usize {
+    preferring(preferring(moves, away_from(empty)), CORNERS).trailing_zeros() as usize % 64
 }
 
 /// Those of `squares` that are among `preferred`, if any are.

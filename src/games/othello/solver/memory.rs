@@ -1,9 +1,8 @@
 //! One thread's table of solved boards. It is small enough for the cache, and holds whole boards, so it never errs.
 
 use crate::games::othello::Board;
-use crate::search::prefetch;
 
-const SLOTS: usize = 1 << 15;
+const SLOTS: usize = 1 << 14;
 pub const NO_SQUARE: u8 = 64;
 
 #[derive(Clone, Copy)]
@@ -35,10 +34,6 @@ impl Memory {
     #[inline(always)]
     pub fn slot_of(board: Board) -> usize {
         board.hash() as usize % SLOTS
-    }
-
-    pub fn prefetch(&self, board: Board) {
-        prefetch(&self.0[Self::slot_of(board)]);
     }
 
     #[inline(always)]

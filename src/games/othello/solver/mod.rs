@@ -12,17 +12,12 @@ mod sorted;
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::memory::Memory;
-use super::board::QUADRANTS;
 use super::stability::opponent_stable;
 use super::tuning::SORTING_EMPTIES;
 use super::{Board, stability};
 
 /// Below every margin.
 const NO_MOVE: i32 = -65;
-
-fn quadrant_of(square: usize) -> u64 {
-    QUADRANTS[(square >> 2 & 1) | (square >> 4 & 2)]
-}
 
 /// What one thread keeps from one small endgame to the next.
 #[derive(Default)]
@@ -39,26 +34,9 @@ impl Solver {
     pub fn test(&mut self, level: Level, board: Board, alpha: i32) -> (i32, u64) {
         dispatch!(level, simd => {
             let mut run = Run { simd, memory: &mut self.memory, nodes: 0 };
-            (run.search(board, None, alpha, Terrain::new(simd, board)), run.nodes)
+            let stable = opponent_stable(simd, board) | opponent_stable(simd, board.swapped());
+            (run.search(board, None, alpha, stable), run.nodes)
         })
-    }
-}
-
-/// What holds of a board whoever is to move, and is cheaper to carry along than to work out.
-#[derive(Clone, Copy)]
-struct Terrain {
-    /// The quadrants with an odd number of empty squares: whoever opens one can hope to close it.
-    odd: u64,
-    /// Some of both sides' stable discs.
-    stable: u64,
-}
-
-impl Terrain {
-    #[inline(always)]
-    fn new<S: Simd>(simd: S, board: Board) -> Self {
-        let is_odd = |quadrant: &u64| (quadrant & board.empty_squares()).count_ones() % 2 == 1;
-        let stable = opponent_stable(simd, board) | opponent_stable(simd, board.swapped());
-        Self { odd: QUADRANTS.into_iter().filter(is_odd).sum(), stable }
     }
 }
 
@@ -69,34 +47,34 @@ struct Run<'a, S: Simd> {
 }
 
 impl<S: Simd> Run<'_, S> {
-    /// `moves` are the mover's, if they are known.
+    /// `moves` are the mover's, if they are known. `stable` has some of both sides' stable discs.
     #[inline(always)]
-    fn search(&mut self, board: Board, moves: Option<u64>, alpha: i32, terrain: Terrain) -> i32 {
-        let ceiling = stability::ceiling(terrain.stable & board.other);
+    fn search(&mut self, board: Board, moves: Option<u64>, alpha: i32, stable: u64) -> i32 {
+        let ceiling = stability::ceiling(stable & board.other);
         if ceiling <= alpha {
             return ceiling;
         } else if board.empties() == 4 {
-            return self.last_four(board, alpha, terrain.odd);
+            return self.last_four(board, alpha);
         }
         let moves = if let Some(moves) = moves { moves } else { board.moves(self.simd) };
         if moves == 0 {
-            self.pass(board, alpha, terrain)
+            self.pass(board, alpha, stable)
         } else if board.empties() >= SORTING_EMPTIES {
-            self.sorted(board, moves, alpha, terrain)
+            self.sorted(board, moves, alpha, stable)
         } else {
-            self.by_parity(board, moves, alpha, terrain)
+            self.holes_first(board, moves, alpha, stable)
         }
     }
 
     /// The value of a position in which the mover has no square.
-    fn pass(&mut self, board: Board, alpha: i32, terrain: Terrain) -> i32 {
+    fn pass(&mut self, board: Board, alpha: i32, stable: u64) -> i32 {
         self.simd.vectorize(
             #[inline(always)]
             || match board.swapped().moves(self.simd) {
                 0 => board.final_margin(),
                 moves => {
                     self.nodes += 1;
-                    -self.search(board.swapped(), Some(moves), -alpha - 1, terrain)
+                    -self.search(board.swapped(), Some(moves), -alpha - 1, stable)
                 }
             },
         )
