@@ -76,6 +76,17 @@ fn a_released_checkpoint_is_continued() {
 }
 
 #[test]
+fn self_play_uses_probcut_only_on_request_and_never_for_part_of_a_file() {
+    let (folder, datagen) = (Folder::default(), "datagen --game othello --games 2 --nodes 100");
+    let [auto, off, multi] = ["auto", "off", "multi"].map(|mode| {
+        folder.text(&format!("{datagen} --set ProbCut={mode} -o {mode}"));
+        folder.text(&format!("export {mode}"))
+    });
+    assert!(auto == off && off != multi);
+    folder.expect_refusal(&format!("{datagen} -o multi"), 1, "begun with probcut = 1.");
+}
+
+#[test]
 fn no_game_counts_twice() {
     let folder = with_games();
     folder.text("datagen --games 3 --nodes 10 -o again");

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::common::Common;
-use crate::engine::{Assets, Playable};
+use super::common::{Common, load_assets};
+use crate::engine::Playable;
 use crate::io::printable;
 use crate::io::progress::{advance, progress_bar};
+use crate::search::alphabeta::probcut::Mode;
 use crate::training::datagen::{Datagen, Totals};
 use crate::training::{SelfPlay, Shard, merge};
 
@@ -61,12 +62,11 @@ impl Args {
     }
 
     fn play<G: Playable + SelfPlay>(&self, common: &Common, output: &Path, shard: Shard) -> Result<Totals> {
-        let options = common.options()?;
-        let evaluator = if self.bootstrap {
-            G::untrained_evaluator()
-        } else {
-            Assets::<G>::load_evaluator(&options, options.variant.rule)?
-        };
+        let mut options = common.options()?;
+        // Only on request, since a net that has just been trained has no table yet.
+        options.probcut = options.probcut.filter(|_| !self.bootstrap).or(Some(Mode::Off));
+        let assets = load_assets::<G>(&options)?;
+        let evaluator = if self.bootstrap { &G::untrained_evaluator() } else { &assets.evaluator };
         let usual_positions = if self.games.is_some() { u64::MAX } else { USUAL_POSITIONS };
         let datagen = Datagen {
             output,
@@ -77,13 +77,13 @@ impl Args {
             nodes: self.nodes,
             seed: options.seed,
             threads: common.job_threads()?,
-            techniques: options.techniques(),
+            search: assets.settings(&options),
         };
         let bar = match self.games {
             Some(games) => progress_bar(shard.jobs_below(games), "games"),
             None => progress_bar(datagen.positions, "positions"),
         };
-        datagen.run::<G>(&evaluator, |totals| {
+        datagen.run::<G>(evaluator, |totals| {
             advance(&bar, self.games.map_or(totals.positions, |_| totals.games))
         })
     }

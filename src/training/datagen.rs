@@ -10,8 +10,8 @@ use super::self_play::{self, SelfPlay};
 use super::{Purpose, Shard, jobs, rng_for};
 use crate::game::{Move, Notation};
 use crate::io::record_file::Journal;
+use crate::search::alphabeta::Settings;
 use crate::search::alphabeta::probcut::ProbCutTable;
-use crate::search::alphabeta::{Settings, Techniques};
 use crate::search::{Evaluator, Limits, Pool};
 
 /// Small enough to stay in the cache and to be cleared for each game.
@@ -29,7 +29,7 @@ pub struct Datagen<'a> {
     pub nodes: u64,
     pub seed: u64,
     pub threads: usize,
-    pub techniques: Techniques,
+    pub search: Settings,
 }
 
 /// What the file holds.
@@ -40,7 +40,6 @@ pub struct Totals {
 }
 
 impl Datagen<'_> {
-    /// The games are played without ProbCut, whose table cannot be fitted before the weights exist.
     pub fn run<G: SelfPlay + Notation>(
         &self,
         evaluator: &G::Evaluator,
@@ -53,7 +52,8 @@ impl Datagen<'_> {
             "seed": self.seed,
             "nodes": self.nodes,
             "evaluation": ProbCutTable::hash_text(evaluator.hash()),
-            "techniques": self.techniques.names(),
+            "techniques": self.search.techniques.names(),
+            "probcut": self.search.probcut.threshold(),
         });
         let start = G::after::<&str>(self.start.as_deref(), &[])?;
         if let Ok(begun) = records::open::<G>(self.output) {
@@ -71,8 +71,7 @@ impl Datagen<'_> {
         if totals.positions >= self.positions {
             return Ok(totals);
         }
-        let search = Settings::without_probcut(self.techniques);
-        let new_pool = || Ok(Pool::<G>::new(evaluator.clone(), search.clone(), HASH_MEGABYTES)?);
+        let new_pool = || Ok(Pool::<G>::new(evaluator.clone(), self.search.clone(), HASH_MEGABYTES)?);
         let play = |pool: &mut Pool<G>, earlier| {
             let number = self.shard.job(earlier);
             let mut rng = rng_for(Purpose::Datagen, self.seed, number);

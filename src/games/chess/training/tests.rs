@@ -9,7 +9,7 @@ use crate::games::chess::Chess;
 use crate::games::chess::nnue::Nnue;
 use crate::games::chess::nnue::features::INPUTS;
 use crate::search::Evaluator;
-use crate::search::alphabeta::Techniques;
+use crate::search::alphabeta::{Settings, Techniques};
 use crate::training::Shard;
 use crate::training::datagen::Datagen;
 use crate::training::records::for_each_position;
@@ -38,7 +38,7 @@ fn games(positions: u64) -> (TempDir, PathBuf) {
         nodes: 1,
         seed: 1,
         threads: 2,
-        techniques: Techniques::all(),
+        search: Settings::without_probcut(Techniques::all()),
     };
     datagen.run::<Chess>(&Nnue::new(Network::material()), |_| {}).unwrap();
     (folder, output)

@@ -2,7 +2,7 @@ use super::*;
 use crate::game::{Notation, Score};
 use crate::games::gomoku::evaluation::{RATING_UNIT, SCORE_UNIT, ShapeNet, Weights};
 use crate::search::Evaluator;
-use crate::search::alphabeta::Techniques;
+use crate::search::alphabeta::{Settings, Techniques};
 use crate::training::Shard;
 use crate::training::datagen::Datagen;
 use crate::training::records::for_each_position;
@@ -24,7 +24,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
         nodes: 1,
         seed: 1,
         threads: 2,
-        techniques: Techniques::all(),
+        search: Settings::without_probcut(Techniques::all()),
     };
     datagen.run::<Gomoku>(&Gomoku::untrained_evaluator(), |_| {}).unwrap();
     let recipe = Recipe { epochs: 10, ..BY_COLOUR };

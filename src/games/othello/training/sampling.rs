@@ -12,7 +12,7 @@ impl SelfPlay for Othello {
     const OPENING_PLIES: RangeInclusive<usize> = 2..=12;
     const OPENING_SCORE_LIMIT: i32 = 16 * DISC;
     const RANDOM_SHARE: f64 = 0.04;
-    const SOLVED_PLIES: usize = 14;
+    const SOLVED_PLIES: usize = 16;
 
     fn untrained_evaluator() -> PatternNet {
         PatternNet::mobility()

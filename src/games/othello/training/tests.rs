@@ -4,7 +4,7 @@ use super::*;
 use crate::game::Game;
 use crate::games::othello::{DISC, Square};
 use crate::search::Evaluator;
-use crate::search::alphabeta::Techniques;
+use crate::search::alphabeta::{Settings, Techniques};
 use crate::training::Shard;
 use crate::training::datagen::Datagen;
 use crate::training::train::{Dataset, Trainer, claim_checkpoint};
@@ -23,7 +23,7 @@ fn training_lowers_the_held_out_loss_and_the_quantised_net_agrees_with_the_train
         nodes: 1,
         seed: 1,
         threads: 2,
-        techniques: Techniques::all(),
+        search: Settings::without_probcut(Techniques::all()),
     };
     datagen.run::<Othello>(&PatternNet::mobility(), |_| {}).unwrap();
     let recipe = Recipe { epochs: 25, ..Othello::RECIPE };
