@@ -87,6 +87,20 @@ fn self_play_uses_probcut_only_on_request_and_never_for_part_of_a_file() {
 }
 
 #[test]
+fn keep_leads_from_the_trained_weights_back_to_the_first_ones() {
+    let folder = with_games();
+    folder.text(&format!("{TRAIN} games -o first"));
+    let further = |flags: &str| {
+        folder.text(&format!("{TRAIN} games --from first --learning-rate 0.1 -o next{flags}"));
+        bytes(&folder, "next")
+    };
+    let [trained, none, half, all] = ["", " --keep 0", " --keep 0.5", " --keep 1"].map(further);
+    assert!(none == trained && all == bytes(&folder, "first"));
+    assert!(half != none && half != all);
+    folder.expect_refusal(&format!("{TRAIN} games --keep 0.5 -o next"), 2, "--from");
+}
+
+#[test]
 fn no_game_counts_twice() {
     let folder = with_games();
     folder.text("datagen --games 3 --nodes 10 -o again");

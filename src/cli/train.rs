@@ -26,6 +26,9 @@ pub struct Args {
     /// Begin with these weights, not with random ones; a greater --hidden or --input-buckets enlarges them
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// Average the result with the weights of --from, which get this share, so that less is forgotten
+    #[arg(long, value_name = "SHARE", requires = "from", value_parser = within(0.0, 1.0))]
+    keep: Option<f64>,
     /// Hidden units [default: those of --from, or 128 a side in chess, where it is a multiple of 32; 16 in Othello and Gomoku]
     #[arg(long)]
     hidden: Option<usize>,
@@ -114,6 +117,9 @@ impl Args {
             epochs.push(epoch);
         }
         drop(bar);
+        if let Some(share) = self.keep {
+            trainer.keep_of_first_weights(share as f32);
+        }
         let (file, held_out_loss) = (trainer.export(start_file.as_deref()), trainer.held_out_loss());
         output.write(&file[..])?;
         checkpoint.remove()?;

@@ -52,6 +52,7 @@ pub struct Trainer<'a, G: Trained> {
     identity: Identity,
     data: &'a Dataset<G>,
     checkpoint: &'a mut Output,
+    first_weights: G::Weights,
     pub optimiser: Optimiser<G>,
 }
 
@@ -65,11 +66,11 @@ impl<'a, G: Trained> Trainer<'a, G> {
         checkpoint: &'a mut Output,
     ) -> Result<Self> {
         let mut rng = rng_for(Purpose::InitialWeights, seed, 0);
-        let weights = match start {
+        let first_weights = match start {
             Some(weights) => G::widened(weights, &recipe, &mut rng),
             None => G::initial_weights(&recipe, &mut rng),
         };
-        let mut optimiser = Optimiser::new(weights);
+        let mut optimiser = Optimiser::new(first_weights.clone());
         let identity_with = |optimiser: &Optimiser<G>, count| {
             let [data, start] =
                 [data.hash, xxh3_64(&optimiser.to_bytes_of(count))].map(|hash| format!("{hash:016x}"));
@@ -82,7 +83,7 @@ impl<'a, G: Trained> Trainer<'a, G> {
             reader.expect_settings(&identity_with(&optimiser, weights_in(&state)))?;
             optimiser.restore(&state).with_context(|| path.display().to_string())?;
         }
-        Ok(Self { identity, data, checkpoint, optimiser })
+        Ok(Self { identity, data, checkpoint, first_weights, optimiser })
     }
 
     pub fn epochs_done(&self) -> u32 {
@@ -116,6 +117,13 @@ impl<'a, G: Trained> Trainer<'a, G> {
         self.checkpoint.write(&CHECKPOINT.file_with(&self.identity, &self.optimiser.to_bytes())[..])?;
         let training_loss = loss / samples.len() as f64;
         Ok(Epoch { epoch: self.epochs_done(), training_loss, held_out_loss: self.held_out_loss() })
+    }
+
+    /// Averages the weights with the first ones, which get `share`. Those know data that this training lacked.
+    pub fn keep_of_first_weights(&mut self, share: f32) {
+        for (weight, first) in self.optimiser.weights.as_mut().iter_mut().zip(self.first_weights.as_ref()) {
+            *weight = (1.0 - share) * *weight + share * first;
+        }
     }
 
     pub fn held_out_loss(&self) -> f64 {
