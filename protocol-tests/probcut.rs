@@ -66,14 +66,14 @@ fn an_audit_sorts_the_nodes_into_fifths_by_their_risk_and_draws_them() {
 #[test]
 fn explain_names_a_cut_that_was_wrong() {
     let folder = Folder::default();
-    let game = "f5d6c5f4e3c6d3f6e6b5c4f3d7c7b6e8a6e7c8a4b4e2d8b8f1d2g5c3";
+    let game = "f5d6c7d7c3f4g3d3";
     let explain = |plies: usize| {
         let position = &game[..2 * plies];
         folder.json(&format!(
-            "explain --game othello --depth 6 --set ProbCutThreshold=10 --position {position}"
+            "explain --game othello --depth 6 --set ProbCutThreshold=30 --position {position}"
         ))
     };
-    let cut: Value = (8..28).map(|plies| explain(plies)["cut"].clone()).find(|cut| !cut.is_null()).unwrap();
+    let cut: Value = (3..=8).map(|plies| explain(plies)["cut"].clone()).find(|cut| !cut.is_null()).unwrap();
     assert!(cut["line"].as_array().is_some_and(|line| !line.is_empty()), "{cut}");
     assert!(
         cut["shallow_depth"].as_u64() < cut["height"].as_u64() && cut["sigma"].as_f64() > Some(0.0),

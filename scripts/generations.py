@@ -21,6 +21,8 @@ class Generation:
     training: str
     """Flags for `train`. Without any, the net is not trained and plays the next games too."""
     rule: str | None = None
+    has_probcut: bool = False
+    """Whether a table is first fitted to the net that plays, so that its games can use ProbCut."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,15 @@ class Run:
         if subprocess.run([self.engine, variant, *arguments], cwd=self.folder).returncode:
             raise SystemExit("a step failed; the same command goes on from there")
 
-    def play(self, output: str, weights: str | None, positions: int, nodes: int, seed: int) -> None:
-        player = f"--set=EvalFile={weights}" if weights else "--bootstrap"
-        size = f"--positions={max(round(self.scale * positions), LEAST_POSITIONS)}"
-        self.sigmacut("datagen", player, size, f"--nodes={nodes}", f"--seed={seed}", f"--output={output}")
+    def play(self, output: str, weights: str | None, generation: Generation, seed: int) -> None:
+        player = [f"--set=EvalFile={weights}" if weights else "--bootstrap"]
+        if generation.has_probcut:
+            table = f"{weights}.toml"
+            self.sigmacut("calibrate", *player, "--games=60", f"--output={table}")
+            player += ["--set=ProbCut=multi", f"--set=ProbCutFile={table}"]
+        positions = max(round(self.scale * generation.positions), LEAST_POSITIONS)
+        size = [f"--positions={positions}", f"--nodes={generation.nodes}"]
+        self.sigmacut("datagen", *player, *size, f"--seed={seed}", f"--output={output}")
 
     def evolve(self, schedule: Sequence[Generation], weights: str = "") -> str:
         """Begins with `weights`, or from nothing, and returns the name of the last ones."""
@@ -51,7 +58,7 @@ class Run:
                 weights = f"{prefix}{number + 1}.net"
             if weights == player or not (self.folder / weights).exists():
                 playing = replace(self, rule=generation.rule or self.rule)
-                playing.play(games, player, generation.positions, generation.nodes, number)
+                playing.play(games, player, generation, number)
             if not (self.folder / weights).exists():
                 data = [f"{prefix}{earlier}.games" for earlier in range(number + 1)[-generation.window :]]
                 self.sigmacut("train", *data, *generation.training.split(), f"--output={weights}")

@@ -36,6 +36,6 @@ SCHEDULE = [
 if __name__ == "__main__":
     run = run_of("chess", __doc__)
     weights = run.evolve(SCHEDULE)
-    run.play("slow.games", weights, positions=20_000, nodes=10_000, seed=len(SCHEDULE))
+    run.play("slow.games", weights, Generation(20_000, 10_000, 0, ""), seed=len(SCHEDULE))
     run.sigmacut("fit-wdl", "slow.games", f"--set=EvalFile={weights}", "--output=chess.nnue")
     run.calibrate("chess.nnue", games=100)

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Trains Othello weights from nothing by the embedded ones' schedule, and their ProbCut table.
 
-Of the embedded net's ancestors only the last five had all its inputs, and only the last two learnt a doubt.
-Here all do. The games of its last two generations were both played by the twelfth net.
+Of the embedded net's ancestors only the last six had all its inputs, and only the last three learnt a doubt.
+Here all do. The games of its thirteenth and fourteenth generations were both played by the twelfth net.
+Of the last generation's games, two in five were played without ProbCut.
 """
 
 from generations import Generation, run_of
@@ -10,6 +11,7 @@ from generations import Generation, run_of
 ANEW = "--from=9.net --result-weight=0.8"
 WIDELY = "--result-weight=0.6 --max-swing=8 --batch-size=65536"
 FINELY = "--result-weight=0.8 --weight-decay=0.01 --batch-size=8192"
+LONG = "--epochs=6 --learning-rate=0.002 --weight-decay=0.05 --result-weight=0.85 --batch-size=65536"
 SCHEDULE = [
     Generation(500_000, 100, 1, "--epochs=8 --result-weight=0.7"),
     Generation(600_000, 100, 2, "--epochs=8 --result-weight=0.85"),
@@ -25,6 +27,7 @@ SCHEDULE = [
     Generation(5_900_000, 300, 3, f"{ANEW} --epochs=4 --learning-rate=0.002 --weight-decay=0.2"),
     Generation(29_000_000, 50, 1, f"--from=12.net {WIDELY} --epochs=2 --learning-rate=0.0015"),
     Generation(1_350_000, 500, 1, f"--from=13.net {FINELY} --epochs=1 --learning-rate=0.0003"),
+    Generation(42_000_000, 600, 1, f"--from=14.net {LONG} --keep=0.45", has_probcut=True),
 ]
 
 if __name__ == "__main__":
