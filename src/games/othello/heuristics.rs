@@ -45,10 +45,11 @@ impl OthelloHeuristics {
         }
     }
 
-    pub(super) fn solve(&mut self, game: &Othello, alpha: Score) -> Option<Solved> {
+    pub(super) fn solve(&mut self, game: &Othello, alpha: Score, is_exact: bool) -> Option<Solved> {
         // Every final margin is even.
         let (board, alpha) = (game.board(), 2 * alpha.0.div_euclid(2 * DISC));
-        let (discs, nodes) = if game.empties() <= tuning::SOLVER_EMPTIES {
+        let reach = if is_exact { tuning::EXACT_SOLVER_EMPTIES } else { tuning::SOLVER_EMPTIES };
+        let (discs, nodes) = if game.empties() <= reach {
             self.solver.test(game.level(), board, alpha)
         } else {
             (dispatch!(game.level(), simd => stability::ceiling_at_most(simd, board, alpha))?, 0)

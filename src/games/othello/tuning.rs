@@ -32,6 +32,8 @@ const MCTS: MonteCarlo<Othello> = MonteCarlo {
 
 /// The solver takes over from the shared search at this many empty squares.
 pub const SOLVER_EMPTIES: u32 = 12;
+/// It takes over sooner from a search that makes no cuts.
+pub const EXACT_SOLVER_EMPTIES: u32 = 13;
 /// From here up, the solver sorts its moves and keeps a table.
 pub const SORTING_EMPTIES: u32 = 6;
 /// From here up, it asks that table for a child that is good enough before it searches any.

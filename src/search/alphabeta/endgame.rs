@@ -11,7 +11,8 @@ use crate::search::{Bound, Depth, Heuristics, Searchable, Solved, Window};
 /// For a game whose end is a known number of plies away.
 pub struct Endgame<G: Searchable> {
     /// Proves on which side of a score the final margin lies, if the game's own solver can do so in an instant.
-    pub solve: fn(&mut G::Heuristics, &G, Score) -> Option<Solved>,
+    /// The flag says that the search makes no cuts, so that the solver competes with nothing cheaper.
+    pub solve: fn(&mut G::Heuristics, &G, Score, bool) -> Option<Solved>,
     /// Final margins are multiples of this.
     pub score_step: i32,
     /// From this depth the iterations rise by two plies.
@@ -53,8 +54,9 @@ impl<G: Searchable> Search<'_, G> {
 
     /// Settles a null-window node by the game's own solver, or by what the table knows of its children.
     pub(super) fn settle_endgame(&mut self, window: Window, depth: Depth) -> Option<Score> {
-        if let Some(endgame) = &self.tuning().endgame
-            && let Some(solved) = (endgame.solve)(&mut self.worker.heuristics, &self.game, window.alpha)
+        let is_exact = self.endgame_threshold.is_none();
+        if let Some(Endgame { solve, .. }) = self.tuning().endgame
+            && let Some(solved) = solve(&mut self.worker.heuristics, &self.game, window.alpha, is_exact)
         {
             self.nodes += solved.nodes;
             return Some(solved.score);

@@ -8,10 +8,10 @@ use super::children::{Children, LANES};
 use super::memory::{Knowledge, Memory, NO_SQUARE};
 use super::{NO_MOVE, Run};
 use crate::games::othello::board::{CORNERS, squares};
-use crate::games::othello::tuning::{LOOKING_AHEAD_EMPTIES, SOLVER_EMPTIES};
+use crate::games::othello::tuning::{EXACT_SOLVER_EMPTIES, LOOKING_AHEAD_EMPTIES};
 use crate::games::othello::{Board, stability};
 
-const GROUPS: usize = (SOLVER_EMPTIES as usize).div_ceil(LANES);
+const GROUPS: usize = (EXACT_SOLVER_EMPTIES as usize).div_ceil(LANES);
 const PLACES: usize = GROUPS * LANES;
 
 /// A word for each move.
