@@ -397,6 +397,14 @@ mod with_scripts {
         assert_eq!((&result["wins"], &result["forfeits"]), (&json!(2), &json!({})));
     }
 
+    #[test]
+    fn pauses_in_every_game_do_not_keep_a_match_from_ending() {
+        let pause_and_hang = "echo >> tries; kill -STOP $PPID; sleep 0.3; kill -CONT $PPID; sleep 600";
+        let folder = Folder::with(&[("slow.sh", &script(pause_and_hang))]);
+        let result = folder.json("match --games 2 --first depth=1 --second cmd=sh arg=slow.sh movetime=150");
+        assert_eq!((&result["wins"], folder.read("tries").lines().count()), (&json!(2), 8));
+    }
+
     #[cfg(target_os = "linux")]
     #[test]
     fn not_even_a_player_s_child_outlives_a_killed_run() {

@@ -20,6 +20,8 @@ use crate::protocol::client::{Fault, GameInProgress, GameResult, Offence, Positi
 
 /// A shutdown signals each process in turn. A player's failure counts once the runner has outlived it by this.
 const SHUTDOWN_TIME: Duration = Duration::from_secs(1);
+/// On a machine that always stalls, a player that always hangs must still lose.
+const MAX_REPLAYS: u32 = 3;
 
 /// What all the games of a run share.
 pub struct Referee {
@@ -95,20 +97,22 @@ impl Referee {
         seats: &mut Seats,
         is_called_off: &AtomicBool,
     ) -> Result<Option<Entry>> {
+        let mut replays = 0;
         loop {
             let began = Instant::now();
             let Some((entry, offence)) = self.play_once(fixture, seats, is_called_off)? else {
                 return Ok(None);
             };
             let is_late = matches!(offence, Some(Offence::Time | Offence::Hang));
-            if !(is_late && self.pulse.has_paused_since(began)) {
+            if !(is_late && replays < MAX_REPLAYS && self.pulse.excuses_lateness(began)) {
                 // A dying program may also answer with nonsense.
                 if offence.is_some() && !is_late {
                     thread::sleep(SHUTDOWN_TIME);
                 }
                 return Ok(Some(entry));
             }
-            log::warn!("the runner was suspended, so a game of pair {} is played again", fixture.pair);
+            replays += 1;
+            log::warn!("the runner was held up, so a game of pair {} is played again", fixture.pair);
         }
     }
 
