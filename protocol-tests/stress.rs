@@ -216,6 +216,29 @@ fn gomocup() {
     });
 }
 
+#[test]
+fn json() {
+    stress(&Protocol {
+        game: Engine::chess,
+        greeting: r#"{"stop": 0}"#,
+        searches: |position| {
+            [r#""nodes": 3000"#, r#""depth": 2, "lines": 3"#, r#""movetime": 20, "progress": true"#]
+                .map(|limits| format!(r#"{{"id": 1, "position": "{}", {limits}}}"#, position.text))
+                .into()
+        },
+        questions: &[r#"{"id": 2, "action": "legal_moves"}"#, r#"{"id": 2, "action": "play", "move": "e4"}"#],
+        remarks: &[r#"{"stop": 1}"#, r#"{"stop": 2}"#, ""],
+        read: |line| {
+            let reply: serde_json::Value = serde_json::from_str(line).unwrap();
+            match (reply["final"].as_bool()?, reply["id"].as_u64()?) {
+                (false, _) => None,
+                (true, 1) => Some(Reply::Move(reply["move"].as_str()?.into())),
+                (true, _) => Some(Reply::Acknowledgement),
+            }
+        },
+    });
+}
+
 /// Far more commands than the search thread's queue holds.
 const FLOOD: usize = 40_000;
 

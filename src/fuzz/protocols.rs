@@ -1,4 +1,4 @@
-//! The four protocols.
+//! The protocols.
 
 use std::io::{self, Cursor};
 use std::thread;
@@ -7,8 +7,8 @@ use super::fuzz;
 use crate::engine::options::Options;
 use crate::engine::queue::queue;
 use crate::engine::{Command, Event, MAX_COMMANDS};
-use crate::games::{GAMES, REGISTRY};
-use crate::protocol::Conversation;
+use crate::games::{GAMES, JSON_GAMES, REGISTRY};
+use crate::protocol::{Conversation, json};
 
 /// Only the front end is under test, so its engine answers every search at once with no move.
 fn converse(protocol: &str, input: &[u8]) -> bool {
@@ -55,4 +55,20 @@ fn protocols() {
     ] {
         fuzz(&[sample], 5, |input| converse(protocol, input));
     }
+}
+
+#[test]
+fn json_requests() {
+    let requests = [
+        r#"{"id": [1], "action": "legal_moves", "position": "4k3/8/8/8/8/8/8/4K2R w K - 0 1", "moves": ["O-O"]}"#,
+        r#"{"action": "play", "game": "othello", "record": "(;B[F5];)", "move": "d6", "options": {"Hash": 1}}"#,
+        r#"{"action": "legal_moves", "rule": "renju", "size": 15, "position": "h8a1", "depth": 2, "lines": 3}"#,
+    ];
+    fuzz(&requests, 5, |input| {
+        let (replies, output) = io::pipe().unwrap();
+        let client = thread::spawn(move || io::read_to_string(replies).unwrap());
+        let conversation = Conversation::start(Cursor::new(input.to_vec()), output, || false).unwrap();
+        json::serve(conversation, GAMES, JSON_GAMES, Options::new(GAMES)).unwrap();
+        client.join().unwrap().contains(r#""final":true"#)
+    });
 }
