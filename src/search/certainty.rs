@@ -19,7 +19,7 @@ pub enum Certainty {
 
 /// Each percentage with a t that `audit --empties` has found to keep it. A result rests on many cuts, so each of
 /// them must be far surer than the whole.
-const THRESHOLDS: [(u8, f64); 4] = [(84, 1.5), (93, 3.0), (98, 4.2), (99, 5.4)];
+const THRESHOLDS: [(u8, f64); 4] = [(84, 2.0), (93, 3.0), (98, 4.2), (99, 5.4)];
 
 impl Certainty {
     /// The steps by which an endgame widens.

@@ -5,7 +5,7 @@ use statrs::statistics::Statistics;
 use super::regression::Regression;
 use super::{Calibrated, Design, Pairs, Thresholds};
 use crate::search::alphabeta::probcut::Row;
-use crate::search::{Certainty, Depth, Heuristics};
+use crate::search::{Depth, Heuristics};
 
 /// A row with fewer samples is extrapolated, or left out if its try is static.
 pub const MIN_SAMPLES: usize = 60;
@@ -15,6 +15,9 @@ const POOLED_SAMPLES: usize = 450;
 const MAX_POOLED_ROWS: usize = 3;
 /// σ grows as a power of the plies between the two searches: at most as a random walk's does.
 const MAX_GROWTH: f64 = 0.5;
+/// The t at which the endgame's rows are fitted: their samples are too few for quantiles further out. The search
+/// replaces it with each certainty's own.
+const ENDGAME_THRESHOLD: f64 = 1.5;
 
 pub struct RowFitter<'a> {
     pub design: &'a Design,
@@ -31,8 +34,8 @@ impl RowFitter<'_> {
         let endgame = design.endgame.as_ref().map(|endgame| (&endgame.pairs, endgame.sampled_plies));
         let (mut rows, mut short_stages) = (Vec::new(), Vec::new());
         for (stage, (pairs, sampled_height)) in midgame.chain(endgame).enumerate() {
-            let of_certainty = Certainty::STEPS[0].threshold().filter(|_| stage == G::Heuristics::STAGES);
-            let t = of_certainty.unwrap_or(self.thresholds.in_stage(stage));
+            let is_endgame = stage == G::Heuristics::STAGES;
+            let t = if is_endgame { ENDGAME_THRESHOLD } else { self.thresholds.in_stage(stage) };
             match (Stage { fitter: self, stage, t, sampled_height }).rows(pairs) {
                 Some(of_stage) => rows.extend(of_stage),
                 None => short_stages.push(stage),
