@@ -105,6 +105,7 @@ fn mistakes_are_refused_before_the_first_game() {
         ("match --second option.EvalFile=missing", 1, "EvalFile missing"),
         ("match --second protocol=gtp", 1, "gtp does not play chess"),
         ("match --game othello --second protocol=gtp movetime=50", 1, "cannot give a movetime"),
+        ("match --game othello --tc 0.3+0.01 --second protocol=gtp", 1, "a tc under a second"),
         ("match --game othello --second protocol=nboard nodes=9", 1, "cannot give nodes"),
         ("match --game othello --second protocol=nboard option.EvalFile=missing", 1, "EvalFile missing"),
         ("match --second dept=1", 2, "the keys are"),

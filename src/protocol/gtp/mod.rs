@@ -27,7 +27,13 @@ pub static GTP: Protocol = Protocol {
     frontend: |options, registry, link| Box::new(Gtp::new(&options, registry, link)),
     connect: |process, terms| Ok(Box::new(client::Gtp::connect(process, terms)?)),
     untold_limit: |limits| {
-        limits.move_time().filter(|time| time.as_secs() == 0).map(|_| "a movetime under a second")
+        // It counts whole seconds, so the program would hear at every move that it has no time left.
+        let times = [limits.move_time(), limits.tc.map(|tc| tc.base + tc.increment)];
+        times
+            .into_iter()
+            .flatten()
+            .any(|time| time.as_secs() == 0)
+            .then_some("a movetime or a tc under a second")
     },
     features: Features::COUNTS_ANSWERS.union(Features::SETS_OPTIONS),
 };
